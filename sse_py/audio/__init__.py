@@ -1,0 +1,1 @@
+"""Bytes to a 16 kHz waveform."""

@@ -1,0 +1,157 @@
+"""Any audio that FFmpeg reads, known by its content, to 16 kHz mono."""
+
+import io
+import os
+from collections.abc import Iterable
+from pathlib import Path
+
+import av
+import numpy as np
+
+from sse_py.audio.level import frame_levels, speech_level
+from sse_py.core.errors import RecordingError
+from sse_py.core.frames import SAMPLE_RATE
+
+MAX_SECONDS = 600
+MAX_BYTES = 200_000_000
+
+Audio = str | os.PathLike[str] | bytes | np.ndarray
+
+
+def load_audio(audio: Audio, sample_rate: int | None = None) -> np.ndarray:
+    """Float32 samples from a path, a file's bytes, or an array with its `sample_rate`."""
+    if isinstance(audio, np.ndarray):
+        samples = _from_array(audio, sample_rate)
+    else:
+        samples = _decode(audio if isinstance(audio, bytes) else read_audio_file(Path(audio)))
+    if not np.isfinite(samples).all():
+        raise RecordingError("bad_audio", "The audio holds samples that are not finite numbers.")
+    return samples
+
+
+def read_audio_file(path: Path) -> bytes:
+    try:
+        _check_size(path.stat().st_size)
+        with path.open("rb") as stream:
+            return stream.read(MAX_BYTES + 1)
+    except FileNotFoundError:
+        raise RecordingError("missing_audio", f"There is no file {path}.") from None
+    except (OSError, ValueError) as error:
+        raise RecordingError("bad_audio", f"Cannot read the audio: {error}.") from None
+
+
+def probe(path: Path) -> tuple[int, int]:
+    """The sample rate and channel count of a file that `load_audio` can read."""
+    with _open(read_audio_file(path)) as container:
+        stream = container.streams.audio[0]
+        return stream.sample_rate, stream.channels
+
+
+def to_frame(samples: np.ndarray, rate: int) -> av.AudioFrame:
+    frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], "flt", "mono")
+    frame.sample_rate = rate
+    return frame
+
+
+def _check_size(size: int) -> None:
+    if size > MAX_BYTES:
+        raise RecordingError("too_large", f"The file is over the limit of {MAX_BYTES // 10**6} MB.")
+
+
+def _check_length(seconds: float) -> None:
+    # Lossy codecs pad the end, which must not put a recording of exactly the limit over it.
+    if seconds > MAX_SECONDS + 0.25:
+        raise RecordingError(
+            "too_long", f"The recording is over the limit of {MAX_SECONDS // 60} minutes. Split it."
+        )
+
+
+def _from_array(array: np.ndarray, rate: int | None) -> np.ndarray:
+    if rate is None or rate < 1000:
+        raise RecordingError("bad_audio", "An array needs its sample_rate, in Hz.")
+    if array.ndim not in (1, 2) or array.dtype.kind not in "fiu" or not array.size:
+        raise RecordingError("bad_audio", "The array must hold samples, or channels of samples.")
+    _check_length(max(array.shape) / rate)
+    samples = array.astype(np.float32)
+    if array.dtype.kind != "f":
+        limits = np.iinfo(np.int16 if array.dtype.itemsize > 4 else array.dtype)
+        half = (limits.max - limits.min + 1) / 2
+        samples = (samples - (limits.min + half)) / half
+    if samples.ndim == 2:
+        samples = _mix(samples.T if samples.shape[0] < samples.shape[1] else samples)
+    return _resample([to_frame(samples, int(rate))])
+
+
+def _open(data: bytes, ignore_length: bool = False) -> av.container.InputContainer:
+    # With no protocol allowed, a playlist cannot make FFmpeg open other files or hosts.
+    options = {"protocol_whitelist": "none", "ignore_length": str(int(ignore_length))}
+    return av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore")
+
+
+def _decode(data: bytes) -> np.ndarray:
+    _check_size(len(data))
+    if not data:
+        raise RecordingError("bad_audio", "The file is empty.")
+    understated, overstated = _wav_length_faults(data)
+    try:
+        with _open(data, ignore_length=understated) as container:
+            if not container.streams.audio:
+                raise RecordingError("bad_audio", "The file has no audio track.")
+            declared = (container.duration or 0) / av.time_base
+            samples = _resample(container.decode(audio=0))
+    except (av.FFmpegError, OSError, ValueError) as error:
+        cause = getattr(error, "strerror", None) or error
+        raise RecordingError(
+            "bad_audio", f"The file is not audio, or is damaged or truncated ({cause})."
+        ) from None
+    if (overstated or declared > len(samples) / SAMPLE_RATE + 0.25) and _stops_in_speech(samples):
+        raise RecordingError("bad_audio", "The file is truncated: it ends before its header says.")
+    return samples
+
+
+def _resample(frames: Iterable[av.AudioFrame]) -> np.ndarray:
+    resampler = av.AudioResampler("flt", rate=SAMPLE_RATE)
+    blocks: list[np.ndarray] = []
+
+    def collect(frame: av.AudioFrame | None) -> None:
+        blocks.extend(
+            out.to_ndarray().reshape(out.samples, -1) for out in resampler.resample(frame)
+        )
+
+    seconds = 0.0
+    for frame in frames:
+        seconds += frame.samples / frame.sample_rate
+        _check_length(seconds)
+        collect(frame)
+    collect(None)
+    if not blocks:
+        raise RecordingError("bad_audio", "The file holds no samples; it may be truncated.")
+    return _mix(np.concatenate(blocks))
+
+
+def _mix(channels: np.ndarray) -> np.ndarray:
+    """[samples, channels] to mono. Channels in opposite phase would cancel, so keep one of them."""
+    mixed = channels.mean(axis=1)
+    power = np.einsum("sc,sc->c", channels, channels)
+    return channels[:, power.argmax()].copy() if mixed @ mixed < 0.1 * power.max() else mixed
+
+
+def _wav_length_faults(data: bytes) -> tuple[bool, bool]:
+    """Whether a WAV header declares fewer samples than follow, and whether it declares more."""
+    position = 12 if data[:4] == b"RIFF" and data[8:12] == b"WAVE" else len(data)
+    while position + 8 <= len(data):
+        size = int.from_bytes(data[position + 4 : position + 8], "little")
+        end = position + 8 + size
+        if data[position : position + 4] == b"data":
+            following = data[end + size % 2 :][:4]
+            is_chunk = following.strip().isalnum()
+            # Recorders that stream write a huge length, which means "unknown".
+            return bool(following) and not is_chunk, len(data) < end and size <= MAX_BYTES
+        position = end + size % 2
+    return False, False
+
+
+def _stops_in_speech(samples: np.ndarray) -> bool:
+    """Tell a truncated file from a whole one with a wrong header, which ends in a quiet tail."""
+    levels = frame_levels(samples)
+    return len(levels) < 25 or bool(levels[-5:].max() > 0.1 * speech_level(levels))

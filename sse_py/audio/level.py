@@ -1,0 +1,32 @@
+"""Level and trimming, so that neither the gain nor silence at the ends moves a score."""
+
+import numpy as np
+
+from sse_py.core.frames import FRAME_SAMPLES
+
+TARGET_LEVEL = 0.15
+QUIET_RATIO = 10 ** (-32 / 20)
+MARGIN_FRAMES = 15
+LOUDEST_FRAMES = 15
+
+
+def frame_levels(samples: np.ndarray) -> np.ndarray:
+    """Each whole frame's RMS about its own mean."""
+    whole = len(samples) // FRAME_SAMPLES * FRAME_SAMPLES
+    return np.asarray(samples[:whole].reshape(-1, FRAME_SAMPLES).std(axis=1))
+
+
+def speech_level(levels: np.ndarray) -> float:
+    """The median of the loudest frames, which a click or added silence does not change."""
+    return float(np.median(np.sort(levels)[-LOUDEST_FRAMES:])) if len(levels) else 0.0
+
+
+def normalise(samples: np.ndarray) -> tuple[np.ndarray, int]:
+    """Whole frames at a fixed level without quiet ends, and how many were cut from the start."""
+    samples = np.pad(samples - samples.mean(), (0, -len(samples) % FRAME_SAMPLES))
+    levels = frame_levels(samples)
+    level = speech_level(levels)
+    loud = np.flatnonzero(levels >= level * QUIET_RATIO)
+    first, last = max(int(loud[0]) - MARGIN_FRAMES, 0), int(loud[-1]) + 1 + MARGIN_FRAMES
+    kept = samples[first * FRAME_SAMPLES : last * FRAME_SAMPLES]
+    return (kept * (TARGET_LEVEL / max(level, 1e-6))).astype(np.float32), first

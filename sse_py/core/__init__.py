@@ -1,0 +1,1 @@
+"""Configuration, artifacts on disk, rubrics, metrics and the training loop."""

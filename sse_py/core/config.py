@@ -1,0 +1,220 @@
+"""The one typed configuration. Every default of the recipe stands here."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+    model_validator,
+)
+
+from sse_py.core.errors import UserError, suggest
+from sse_py.core.files import read_json, read_user_text
+
+Share = Annotated[float, Field(ge=0, le=1)]
+
+
+class Section(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, values: Any) -> Any:
+        for key in values if isinstance(values, dict) else ():
+            if key not in cls.model_fields:
+                raise ValueError(f"unknown option '{key}'. {suggest(key, cls.model_fields)}")
+        return values
+
+
+class CorpusConfig(Section):
+    kind: str = "speechocean762"
+    synthetic: bool = False
+    path: str | None = None
+    native_path: str | None = None
+    scale: tuple[float, float] | None = None
+    aspects: list[str] | None = None
+    dev_share: Annotated[float, Field(gt=0, lt=1)] = 0.12
+    max_unusable_share: Share = 0.1
+    perturbed_native: Share = 0.5
+    lexicon: str | None = None
+
+
+class DemoConfig(Section):
+    learners: Annotated[int, Field(ge=8)] = 16
+    readings: PositiveInt = 8
+    native_sentences: PositiveInt = 160
+
+
+class LangConfig(Section):
+    pieces: Annotated[int, Field(ge=45)] = 150
+    arpa: str | None = None
+
+
+class EncoderConfig(Section):
+    """Layers count from 1. The TDNN reads `tdnn_layers`, and the scorer pools `pooled_layers`."""
+
+    name: str = "openai/whisper-base"
+    revision: str = "main"
+    tdnn_layers: list[PositiveInt] = [4, 6]
+    pooled_layers: list[PositiveInt] = [4, 6]
+
+    @property
+    def layers(self) -> list[int]:
+        return sorted({*self.tdnn_layers, *self.pooled_layers})
+
+
+class TdnnConfig(Section):
+    width: PositiveInt = 256
+    dilations: list[PositiveInt] = [1, 1, 2]
+    dropout: Share = 0.15
+    epochs: PositiveInt = 4
+    learning_rate: PositiveFloat = 2e-3
+    batch_frames: PositiveInt = 2500
+    cross_entropy_weight: NonNegativeFloat = 0.5
+
+
+class AlignConfig(Section):
+    """Costs in nats. `floor` and `garbage` are paid by the frame, the others once."""
+
+    floor: PositiveFloat = 5.0
+    garbage: PositiveFloat = 3.5
+    insert: NonNegativeFloat = 15.0
+    repeat: NonNegativeFloat = 15.0
+    skip: NonNegativeFloat = 8.0
+
+
+class PseudoConfig(Section):
+    count: PositiveInt = 30
+    off_task: NonNegativeInt = 5
+
+
+class NetworkConfig(Section):
+    width: PositiveInt = 48
+    layers: PositiveInt = 2
+    heads: PositiveInt = 4
+    dropout: Share = 0.1
+    state_dropout: Share = 0.4
+
+    @model_validator(mode="after")
+    def _heads_divide_width(self) -> "NetworkConfig":
+        if self.width % self.heads:
+            raise ValueError("width must be a multiple of heads")
+        return self
+
+
+class AnchorConfig(Section):
+    label: Literal["nmi", "nmi_matched"] = "nmi_matched"
+    epochs: PositiveInt = 2
+    learning_rate: PositiveFloat = 2e-3
+    batch_recordings: PositiveInt = 8
+    network: NetworkConfig = NetworkConfig(width=24, layers=3, heads=8)
+
+
+class ScorerConfig(Section):
+    loss: str = "imse"
+    rho: Share = 0.25
+    anchor_mapping: Literal["none", "quantile"] = "quantile"
+    baselines: list[str] = ["mse"]
+    folds: Annotated[int, Field(ge=2)] = 5
+    epochs: PositiveInt = 15
+    learning_rate: PositiveFloat = 2e-3
+    weight_decay: NonNegativeFloat = 0.05
+    batch_size: PositiveInt = 32
+    network: NetworkConfig = NetworkConfig()
+
+
+class RunConfig(Section):
+    """How the work is run. No option here changes a result."""
+
+    nj: PositiveInt | None = None
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    gpu_batch_seconds: PositiveFloat = 200.0
+
+
+class Config(Section):
+    seed: NonNegativeInt = 0
+    corpus: CorpusConfig = CorpusConfig()
+    demo: DemoConfig = DemoConfig()
+    lang: LangConfig = LangConfig()
+    encoders: list[EncoderConfig] = [EncoderConfig()]
+    tdnn: TdnnConfig = TdnnConfig()
+    align: AlignConfig = AlignConfig()
+    pseudo: PseudoConfig = PseudoConfig()
+    anchor: AnchorConfig = AnchorConfig()
+    scorer: ScorerConfig = ScorerConfig()
+    run: RunConfig = RunConfig()
+
+    @model_validator(mode="after")
+    def _parts_fit(self) -> "Config":
+        if not any(encoder.tdnn_layers for encoder in self.encoders):
+            raise ValueError("no encoder has tdnn_layers, so the TDNN has nothing to read")
+        if not all(encoder.layers for encoder in self.encoders):
+            raise ValueError("an encoder has neither tdnn_layers nor pooled_layers")
+        if self.pseudo.off_task > self.pseudo.count:
+            raise ValueError("pseudo.off_task is larger than pseudo.count")
+        return self
+
+
+def load_config(path: Path | None = None, settings: Sequence[tuple[str, Any]] = ()) -> Config:
+    """The defaults, then a TOML or JSON file, then settings such as `("tdnn.epochs", 2)`."""
+    values = Config().model_dump()
+    if path is not None:
+        _merge(values, _read(path))
+    for key, value in settings:
+        _assign(values, key, value)
+    try:
+        return Config.model_validate(values)
+    except ValidationError as error:
+        faults = [
+            f"  {'.'.join(map(str, fault['loc'])) or 'top level'}: "
+            + fault["msg"].removeprefix("Value error, ")
+            for fault in error.errors()
+        ]
+        raise UserError("\n".join([f"Mend {path or 'the options'} or --set:", *faults])) from None
+
+
+def parse_setting(setting: str) -> tuple[str, Any]:
+    """Split `key=value`. The value is TOML where it parses as such, and otherwise text."""
+    key, equals, text = setting.partition("=")
+    if not equals:
+        raise UserError(f"--set takes KEY=VALUE, such as tdnn.epochs=2, not '{setting}'.")
+    try:
+        return key, tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        return key, text
+
+
+def _read(path: Path) -> Any:
+    if path.suffix == ".json":
+        return read_json(path)
+    try:
+        return tomllib.loads(read_user_text(path))
+    except tomllib.TOMLDecodeError as error:
+        raise UserError(f"{path} is not valid TOML: {error}") from None
+
+
+def _merge(values: dict[str, Any], changes: dict[str, Any]) -> None:
+    for key, change in changes.items():
+        if isinstance(change, dict) and isinstance(values.get(key), dict):
+            _merge(values[key], change)
+        else:
+            values[key] = change
+
+
+def _assign(values: Any, key: str, value: Any) -> None:
+    *parents, last = key.split(".")
+    try:
+        for name in parents:
+            values = values[int(name)] if isinstance(values, list) else values.setdefault(name, {})
+        values[last] = value
+    except (AttributeError, IndexError, TypeError, ValueError):
+        raise UserError(f"There is no option '{key}'. See docs/configuration.md.") from None

@@ -1,0 +1,23 @@
+"""Errors that a user can mend, which the commands print without a traceback."""
+
+import difflib
+from collections.abc import Iterable
+
+
+class UserError(Exception):
+    """Bad input or a wrong call. The message names the cause and what to do."""
+
+
+class RecordingError(UserError):
+    """A fault of one recording or its prompt, which must not stop the others."""
+
+    def __init__(self, code: str, message: str) -> None:
+        super().__init__(message)
+        self.code = code
+
+
+def suggest(name: str, known: Iterable[str]) -> str:
+    """A sentence that names the nearest of the known names, or else all of them."""
+    names = sorted(known)
+    nearest = difflib.get_close_matches(name, names, n=1)
+    return f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."

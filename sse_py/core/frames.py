@@ -1,0 +1,84 @@
+"""Encoder frames of one recording, and their cache on disk."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+from safetensors import SafetensorError, safe_open
+from safetensors.numpy import save_file
+
+from sse_py.core.config import EncoderConfig
+from sse_py.core.errors import UserError
+from sse_py.core.files import atomic, digest_of
+
+SAMPLE_RATE = 16000
+FRAME_RATE = 50
+FRAME_SAMPLES = SAMPLE_RATE // FRAME_RATE
+
+Arrays = dict[str, np.ndarray]
+
+
+@dataclass(frozen=True)
+class Frames:
+    """Arrays of [frames, width]. Frame 0 lies `offset` frames into the recording."""
+
+    tdnn_input: np.ndarray
+    states: np.ndarray
+    prosody: np.ndarray
+    offset: int
+
+    @classmethod
+    def gather(
+        cls, encoders: Sequence[EncoderConfig], layers: Sequence[Arrays], signal: Arrays
+    ) -> "Frames":
+        """`layers` holds each encoder's frames by layer number; `signal`, prosody and offset."""
+        pairs = list(zip(encoders, layers, strict=True))
+        nothing = np.zeros((len(signal["prosody"]), 0), np.float16)
+        return cls(
+            np.hstack([found[str(n)] for config, found in pairs for n in config.tdnn_layers]),
+            np.hstack([nothing, *(found[str(n)] for c, found in pairs for n in c.pooled_layers)]),
+            signal["prosody"],
+            int(signal["offset"][0]),
+        )
+
+
+class FrameCache:
+    """One file for each encoder and recording, named by content, so it outlives a corpus edit."""
+
+    def __init__(self, folder: Path, encoders: Sequence[EncoderConfig], keys: list[str]) -> None:
+        """`keys` identify each encoder's weights."""
+        self.encoders = encoders
+        self._folders = [
+            folder / digest_of([key, encoder.layers])[:12]
+            for key, encoder in zip(keys, encoders, strict=True)
+        ] + [folder / "prosody"]
+
+    def paths(self, digest: str) -> list[Path]:
+        """A recording's files: one for each encoder, then its prosody."""
+        return [folder / digest[:2] / f"{digest}.safetensors" for folder in self._folders]
+
+    def load(self, digest: str) -> Frames:
+        *layers, signal = map(_read, self.paths(digest))
+        return Frames.gather(self.encoders, layers, signal)
+
+
+def save_arrays(arrays: Arrays, path: Path) -> None:
+    with atomic(path) as scratch:
+        save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, scratch)
+
+
+def is_whole(path: Path) -> bool:
+    try:
+        with safe_open(path, "numpy"):
+            return True
+    except (OSError, SafetensorError):
+        return False
+
+
+def _read(path: Path) -> Arrays:
+    try:
+        with safe_open(path, "numpy") as mapped:
+            return {name: mapped.get_tensor(name) for name in mapped.keys()}  # noqa: SIM118
+    except (OSError, SafetensorError):
+        raise UserError(f"The cached frames in {path} are lost. Run stage 3 again.") from None

@@ -1,0 +1,1 @@
+"""Importers, validation, and lhotse manifests with ratings."""

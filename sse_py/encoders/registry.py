@@ -1,0 +1,54 @@
+"""The table of encoder families, by the `model_type` of their config.json."""
+
+from collections.abc import Callable
+from pathlib import Path
+
+from sse_py.core.config import EncoderConfig
+from sse_py.core.errors import UserError, suggest
+from sse_py.core.files import read_json
+from sse_py.encoders.base import Encoder
+from sse_py.encoders.hub import locate
+
+# One ONNX file holds at most 2 GB, which the large Whisper models exceed.
+MAX_ONNX_WIDTH = 1024
+
+
+def _whisper(config: EncoderConfig, folder: Path, device: str) -> Encoder:
+    if device == "cpu" and read_json(folder / "config.json")["d_model"] <= MAX_ONNX_WIDTH:
+        from sse_py.encoders.whisper_onnx import WhisperOnnxEncoder
+
+        return WhisperOnnxEncoder(config, folder)
+    from sse_py.encoders.whisper import WhisperEncoder
+
+    return WhisperEncoder(config, folder, device)
+
+
+def _wav2vec2(config: EncoderConfig, folder: Path, device: str) -> Encoder:
+    from sse_py.encoders.wav2vec2 import Wav2Vec2Encoder
+
+    return Wav2Vec2Encoder(config, folder, device)
+
+
+FAMILIES: dict[str, Callable[[EncoderConfig, Path, str], Encoder]] = {
+    "whisper": _whisper,
+    "wav2vec2": _wav2vec2,
+    "hubert": _wav2vec2,
+    "wavlm": _wav2vec2,
+}
+
+
+def load_encoder(config: EncoderConfig, device: str = "cpu") -> Encoder:
+    folder = locate(config)
+    settings = read_json(folder / "config.json")
+    family = settings.get("model_type", "")
+    if family not in FAMILIES:
+        raise UserError(f"{config.name} is of the type '{family}'. {suggest(family, FAMILIES)}")
+    depth = settings.get("encoder_layers") or settings["num_hidden_layers"]
+    if max(config.layers) > depth:
+        raise UserError(f"{config.name} has layers 1 to {depth}, and no {max(config.layers)}.")
+    if device != "cpu":
+        import torch
+
+        # TF32 convolutions would make frames differ between a GPU and a CPU.
+        torch.backends.cudnn.allow_tf32 = False
+    return FAMILIES[family](config, folder, device)

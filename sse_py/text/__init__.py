@@ -1,0 +1,1 @@
+"""A prompt to words, and words to phones."""

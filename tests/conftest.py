@@ -1,0 +1,12 @@
+"""Fixtures for all tests. k2's environment loads this too, so it imports little at the top."""
+
+import importlib.util
+import os
+
+os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
+
+if importlib.util.find_spec("hypothesis"):
+    from hypothesis import settings
+
+    settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
+    settings.load_profile("seeded")

@@ -1,0 +1,85 @@
+import numpy as np
+import pytest
+import torch
+import transformers
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sse_py.core.config import EncoderConfig
+from sse_py.core.errors import UserError
+from sse_py.core.frames import FRAME_SAMPLES
+from sse_py.encoders.base import WINDOW_FRAMES, windows
+from sse_py.encoders.hub import locate
+from sse_py.encoders.registry import load_encoder
+from sse_py.encoders.whisper import WhisperEncoder, WhisperFrames
+
+TINY = EncoderConfig(name="openai/whisper-tiny", tdnn_layers=[2], pooled_layers=[4])
+DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
+
+
+def waves(*frames):
+    rng = np.random.default_rng(0)
+    return [rng.normal(0, 0.1 * n / 50, n * FRAME_SAMPLES).astype(np.float32) for n in frames]
+
+
+def save_small_model(folder, family, **settings):
+    torch.manual_seed(0)
+    config = transformers.AutoConfig.for_model(
+        family,
+        hidden_size=16,
+        num_hidden_layers=3,
+        num_attention_heads=2,
+        intermediate_size=16,
+        conv_dim=[8] * 7,
+        num_conv_pos_embedding_groups=2,
+        **settings,
+    )
+    transformers.AutoModel.from_config(config).save_pretrained(folder)
+    transformers.Wav2Vec2FeatureExtractor().save_pretrained(folder)
+    return EncoderConfig(name=str(folder), tdnn_layers=[1], pooled_layers=[2])
+
+
+def assert_same_frames(found, expected):
+    for ours, theirs in zip(found, expected, strict=True):
+        assert ours.keys() == theirs.keys()
+        for layer in ours:
+            np.testing.assert_allclose(ours[layer], theirs[layer], atol=0.01, rtol=0.002)
+
+
+@pytest.mark.parametrize("device", DEVICES)
+@pytest.mark.parametrize("large", [False, True], ids=["base", "large"])
+@pytest.mark.parametrize("family", ["wav2vec2", "hubert", "wavlm"])
+def test_a_batch_does_not_change_the_wav2vec2_familys_frames(tmp_path, family, large, device):
+    norms = {"do_stable_layer_norm": large, "feat_extract_norm": "layer" if large else "group"}
+    config, batch = save_small_model(tmp_path, family, **norms), waves(30, 700, 2)
+    together = load_encoder(config, device).encode(batch, batch_frames=10_000)
+    assert [frames["2"].shape for frames in together] == [(30, 16), (700, 16), (2, 16)]
+    assert_same_frames(together, load_encoder(config).encode(batch))
+
+
+@pytest.mark.parametrize("device", DEVICES)
+def test_batched_torch_and_onnx_give_whisper_the_same_frames(device):
+    batch = waves(40, 650, 3)
+    together = WhisperEncoder(TINY, locate(TINY), device).encode(batch, batch_frames=10_000)
+    assert_same_frames(together, load_encoder(TINY).encode(batch))
+
+
+def test_the_log_mel_is_whispers_own():
+    (wave,), folder = waves(80), locate(TINY)
+    extractor = transformers.WhisperFeatureExtractor.from_pretrained(folder)
+    expected = extractor(wave, sampling_rate=16000, padding="longest").input_features
+    found = WhisperFrames(folder, [1]).log_mel(torch.from_numpy(wave))
+    np.testing.assert_allclose(found, expected, atol=1e-3)
+
+
+@given(st.integers(1, 30_000))
+def test_windows_keep_every_frame_once(frames):
+    found = list(windows(frames))
+    assert [w.keep_start for w in found] == [0, *(w.keep_end for w in found[:-1])]
+    assert found[-1].keep_end == frames
+    assert all(w.end - w.start <= WINDOW_FRAMES for w in found)
+
+
+def test_a_layer_that_the_encoder_lacks_is_named():
+    with pytest.raises(UserError, match="layers 1 to 4, and no 6"):
+        load_encoder(EncoderConfig(name="openai/whisper-tiny"))
