@@ -1,0 +1,1 @@
+"""Graphs, the TDNN, LF-MMI, alignment and n-best lists. Nothing here imports transformers."""

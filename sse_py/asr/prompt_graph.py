@@ -1,0 +1,140 @@
+"""The graph of the ways to read a prompt. k2 and kaldi-decoder search this same graph.
+
+It has no epsilons: every arc takes one frame. A unit (a phone, a pause or some other speech) has
+the topology of training: an arc into a state of its own, a loop, and an arc out.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from sse_py.core.config import AlignConfig
+from sse_py.text.phones import PHONE_ID, PHONES, SILENCE, Pronunciation
+
+GARBAGE = len(PHONES)
+"""The column of `emission_scores` for speech that is not in the prompt."""
+NO_WORD = -1
+
+PAUSE_COST = 1.0
+MAX_SKIP, MAX_REPEAT = 5, 3
+COST_PER_FURTHER_WORD = 1.0
+FORCED_FRAMES = 3
+# So wide that a sentence is searched exactly. The cap keeps a long reading's time linear.
+ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 1000
+
+Words = Sequence[Sequence[Pronunciation]]
+"""For each word of a prompt, the ways to say it."""
+
+
+class Unit(NamedTuple):
+    word: int
+    phone: int
+    starts_word: bool = False
+
+
+class Arc(NamedTuple):
+    """`label` is the phone's id + 1. `tag` is 2 × the unit's number from 1, + 1 on entry."""
+
+    source: int
+    target: int
+    label: int
+    tag: int
+    cost: float
+
+
+@dataclass
+class PromptGraph:
+    """State 0 is the start. A path's tags say which unit has each frame."""
+
+    states: int = 0
+    arcs: list[Arc] = field(default_factory=list)
+    final_costs: dict[int, float] = field(default_factory=dict)
+    units: list[Unit] = field(default_factory=list)
+
+    def add_state(self) -> int:
+        self.states += 1
+        return self.states - 1
+
+    def add_unit(self, unit: Unit, entries: Sequence[tuple[int, float]], target: int) -> None:
+        """Lead from each of `entries`, a state and a cost, through the unit to `target`."""
+        self.units.append(unit)
+        inside, label, tag = self.add_state(), unit.phone + 1, 2 * len(self.units)
+        self.arcs += [Arc(source, inside, label, tag + 1, cost) for source, cost in entries]
+        self.arcs += [Arc(inside, inside, label, tag, 0.0), Arc(inside, target, label, tag, 0.0)]
+
+    def add_word(
+        self, word: int, phones: Pronunciation, entries: Sequence[tuple[int, float]], target: int
+    ) -> None:
+        for position, phone in enumerate(phones):
+            after = target if position == len(phones) - 1 else self.add_state()
+            self.add_unit(Unit(word, PHONE_ID[phone], position == 0), entries, after)
+            entries = [(after, 0.0)]
+
+    def add_gap(self) -> int:
+        """A state between words, where the reader may pause."""
+        gap = self.add_state()
+        self.add_unit(Unit(NO_WORD, SILENCE), [(gap, PAUSE_COST)], gap)
+        return gap
+
+
+def strict_graph(words: Words) -> PromptGraph:
+    """Every word once and in order, with optional pauses."""
+    graph = PromptGraph()
+    gaps = [graph.add_gap() for _ in range(len(words) + 1)]
+    for index, ways in enumerate(words):
+        for phones in ways:
+            graph.add_word(index, phones, [(gaps[index], 0.0)], gaps[index + 1])
+    graph.final_costs[gaps[-1]] = 0.0
+    return graph
+
+
+def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
+    """The prompt as learners read it, who skip, repeat and add words.
+
+    Other speech leads to a gap's `detour` twin, from which no word can be skipped. So a badly
+    pronounced word cannot be explained away as an insertion and an omission.
+    """
+
+    def skip_cost(count: int) -> float:
+        return costs.skip + COST_PER_FURTHER_WORD * min(count - 1, MAX_SKIP) if count else 0.0
+
+    graph = PromptGraph()
+    gaps = [graph.add_gap() for _ in range(len(words) + 1)]
+    detours = [graph.add_gap() for _ in gaps]
+    for gap, detour in zip(gaps, detours, strict=True):
+        entries = [(gap, costs.insert), (detour, costs.insert / 2)]
+        graph.add_unit(Unit(NO_WORD, GARBAGE), entries, detour)
+    # Longer jumps, such as a missed line, pass through one shared pause. The size stays linear.
+    jumps = []
+    if len(words) > MAX_SKIP:
+        lost = graph.add_state()
+        graph.add_unit(Unit(NO_WORD, SILENCE), [(gap, 2 * costs.repeat) for gap in gaps], lost)
+        jumps = [(lost, 0.0)]
+    for index, ways in enumerate(words):
+        entries = [(detours[index], 0.0), *jumps]
+        entries += [(gaps[index - n], skip_cost(n)) for n in range(min(MAX_SKIP, index) + 1)]
+        entries += [
+            (side[index + n], costs.repeat + COST_PER_FURTHER_WORD * (n - 1))
+            for n in range(1, min(MAX_REPEAT, len(words) - index) + 1)
+            for side in (gaps, detours)
+        ]
+        for phones in ways:
+            graph.add_word(index, phones, entries, gaps[index + 1])
+    phones_left = sum(len(ways[0]) for ways in words)
+    for index, (gap, detour) in enumerate(zip(gaps, detours, strict=True)):
+        graph.final_costs[gap] = skip_cost(len(words) - index)
+        # Dearer than forcing the words in. It is there so that a beam search can always end.
+        graph.final_costs[detour] = FORCED_FRAMES * costs.floor * phones_left
+        phones_left -= len(words[index][0]) if index < len(words) else 0
+    return graph
+
+
+def emission_scores(chain: np.ndarray, costs: AlignConfig) -> np.ndarray:
+    """[frames, phones + 1]. On speech no phone scores under a floor, however wrong it is."""
+    scores = chain.astype(np.float32)
+    speech = np.logaddexp.reduce(np.delete(scores, SILENCE, axis=1), axis=1, keepdims=True)
+    floored = np.logaddexp(scores, speech - costs.floor)
+    floored[:, SILENCE] = scores[:, SILENCE]
+    return np.hstack([floored, speech - costs.garbage])

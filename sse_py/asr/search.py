@@ -1,0 +1,46 @@
+"""The best path through a prompt's graph with kaldi-decoder, so that scoring needs no k2."""
+
+import kaldi_decoder
+import kaldifst
+import numpy as np
+
+from sse_py.asr.alignment import Alignment, BestPath, read_path
+from sse_py.asr.prompt_graph import (
+    ALIGNMENT_BEAM,
+    MAX_ACTIVE_STATES,
+    PromptGraph,
+    Words,
+    emission_scores,
+    reading_graph,
+)
+from sse_py.core.config import AlignConfig
+
+
+def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
+    """It has no spans where no word of the prompt was found."""
+    graph = reading_graph(words, costs)
+    path = best_path(graph, emission_scores(chain, costs))
+    return read_path(graph, path) if path else Alignment.of([])
+
+
+def best_path(graph: PromptGraph, scores: np.ndarray) -> BestPath | None:
+    fst = _to_openfst(graph)
+    options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, MAX_ACTIVE_STATES)
+    decoder = kaldi_decoder.FasterDecoder(fst, options)
+    decoder.decode(kaldi_decoder.DecodableCtc(np.ascontiguousarray(scores)))
+    if not decoder.reached_final():
+        return None
+    _, _, tags, weight = kaldifst.get_linear_symbol_sequence(decoder.get_best_path()[1])
+    return BestPath(np.array(tags), -(weight.value1 + weight.value2))
+
+
+def _to_openfst(graph: PromptGraph) -> kaldifst.StdVectorFst:
+    fst = kaldifst.StdVectorFst()
+    for _ in range(graph.states):
+        fst.add_state()
+    fst.start = 0
+    for arc in graph.arcs:
+        fst.add_arc(arc.source, kaldifst.StdArc(arc.label, arc.tag, arc.cost, arc.target))
+    for state, cost in graph.final_costs.items():
+        fst.set_final(state, cost)
+    return fst

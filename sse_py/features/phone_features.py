@@ -1,0 +1,130 @@
+"""One vector a phone: GOP, tempo, pitch, its place in the word, and pooled encoder states."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import torch
+from torch.nn import functional
+
+from sse_py.asr.alignment import Alignment
+from sse_py.core.frames import FRAME_RATE, Frames
+from sse_py.features.gop import gop
+from sse_py.text.phones import PHONES
+
+MAX_PIECE_PHONES = 60
+MAX_GAP_FRAMES = 3 * FRAME_RATE
+POSTERIOR_FLOOR = -12.0
+
+COLUMNS = (
+    *(f"lpp_{phone}" for phone in PHONES),
+    *("lpp", "gop", "posterior", "peak_posterior", "clarity"),
+    *(
+        "duration",
+        "relative_duration",
+        "pause_before",
+        "pause_after",
+        "extra_before",
+        "extra_after",
+    ),
+    *("pitch", "pitch_delta", "voicing", "loudness"),
+    *("word_start", "word_end", "word_length"),
+)
+WORD_COLUMNS = [index for index, name in enumerate(COLUMNS) if name.startswith("word_")]
+
+
+@dataclass(frozen=True)
+class PhoneFeatures:
+    """A row for each aligned phone. `piece_ends` cuts the rows into sentence-sized pieces."""
+
+    phones: np.ndarray
+    words: np.ndarray
+    classical: np.ndarray
+    states: np.ndarray
+    piece_ends: np.ndarray
+
+    def column(self, name: str) -> np.ndarray:
+        return self.classical[:, COLUMNS.index(name)]
+
+
+class FeatureMaker:
+    """Holds one recording's frames, to describe any number of its alignments."""
+
+    def __init__(self, frames: Frames, posteriors: np.ndarray) -> None:
+        self._states = torch.from_numpy(frames.states).float()
+        self._log_posteriors = np.maximum(posteriors.astype(np.float32), POSTERIOR_FLOOR)
+        clarity = np.exp(self._log_posteriors.max(axis=1))
+        tracks = [self._log_posteriors, clarity, *_pitch_tracks(frames.prosody)]
+        self._tracks = torch.from_numpy(np.column_stack(tracks)).float()
+
+    def __call__(self, alignment: Alignment) -> PhoneFeatures:
+        phones, lengths = alignment.phones, alignment.ends - alignment.starts
+        firsts = np.cumsum(lengths) - lengths
+        frames = np.arange(lengths.sum()) + np.repeat(alignment.starts - firsts, lengths)
+
+        def pool(values: torch.Tensor) -> torch.Tensor:
+            if not values.shape[1]:
+                return torch.zeros(len(phones), 0)
+            return functional.embedding_bag(torch.tensor(frames), values, torch.tensor(firsts))
+
+        lpp, others = np.split(pool(self._tracks).numpy(), [len(PHONES)], axis=1)
+        expected = np.exp(self._log_posteriors[frames, np.repeat(phones, lengths)])
+        classical = np.column_stack(
+            [
+                lpp,
+                lpp[np.arange(len(phones)), phones],
+                gop(lpp, phones),
+                np.add.reduceat(expected, firsts) / lengths,
+                np.maximum.reduceat(expected, firsts),
+                others[:, 0],
+                *_tempo(alignment),
+                others[:, 1:],
+                *_place_in_word(alignment.words),
+            ]
+        )
+        states = pool(self._states).half().numpy()
+        pieces = np.array(piece_ends(alignment))
+        return PhoneFeatures(phones, alignment.words, classical.astype(np.float32), states, pieces)
+
+
+def piece_ends(alignment: Alignment) -> list[int]:
+    """Cut a long reading at its longest pauses between words, until every piece is short."""
+    gaps = alignment.starts[1:] - alignment.ends[:-1]
+    strengths = np.where(np.diff(alignment.words) > 0, gaps, -1)
+
+    def cut(start: int, end: int) -> list[int]:
+        if end - start <= MAX_PIECE_PHONES:
+            return [end]
+        margin = max(MAX_PIECE_PHONES, end - start) // 6
+        middle = start + margin + 1 + int(strengths[start + margin : end - margin].argmax())
+        return cut(start, middle) + cut(middle, end)
+
+    return cut(0, len(alignment.spans))
+
+
+def _pitch_tracks(prosody: np.ndarray) -> list[np.ndarray]:
+    """Log pitch about the recording's median and bridged where unvoiced, its delta, and more."""
+    hertz, loudness = prosody.T
+    voiced = np.flatnonzero(hertz)
+    pitch = np.zeros(len(hertz))
+    if len(voiced):
+        logs = np.log(hertz[voiced] / np.median(hertz[voiced]))
+        # Clipped, since the tracker sometimes slips by an octave.
+        pitch = np.interp(np.arange(len(hertz)), voiced, logs.clip(-0.6, 0.6))
+    return [pitch, np.diff(pitch, prepend=pitch[0]).clip(-0.1, 0.1), hertz > 0, loudness]
+
+
+def _tempo(alignment: Alignment) -> list[np.ndarray]:
+    """Durations, and the pause and other speech on each side. Waiting at the ends is no pause."""
+    durations = np.log(alignment.ends - alignment.starts)
+    _, starts, ends = alignment.extras.T
+    extra = np.bincount(
+        np.searchsorted(alignment.starts, starts), ends - starts, len(durations) + 1
+    )
+    pauses = np.r_[0, alignment.starts[1:] - alignment.ends[:-1] - extra[1:-1], 0]
+    pauses, extra = (np.log1p(np.minimum(gap, MAX_GAP_FRAMES) / 5) for gap in (pauses, extra))
+    return [durations, durations - durations.mean(), pauses[:-1], pauses[1:], extra[:-1], extra[1:]]
+
+
+def _place_in_word(words: np.ndarray) -> list[np.ndarray]:
+    edges = np.r_[True, np.diff(words) > 0, True]
+    return [edges[:-1], edges[1:], np.log(np.bincount(words)[words])]

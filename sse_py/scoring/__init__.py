@@ -1,0 +1,1 @@
+"""Pseudo-labels, scorer networks, losses and their training."""

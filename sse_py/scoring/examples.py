@@ -1,0 +1,34 @@
+"""Rated recordings as training examples, with every rating on the range of -1 to 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE, Rubric
+from sse_py.corpus.utterance import Utterance
+from sse_py.features.phone_features import PhoneFeatures
+
+
+@dataclass(frozen=True)
+class Example:
+    """A missing rating is NaN. `words` and `phones` are of the words that were said."""
+
+    utterance: Utterance
+    features: PhoneFeatures
+    sentence: np.ndarray
+    words: np.ndarray
+    phones: np.ndarray
+
+    @classmethod
+    def of(cls, utterance: Utterance, features: PhoneFeatures, rubric: Rubric) -> "Example":
+        indices, sizes = np.unique(features.words, return_counts=True)
+        said = [utterance.words[index] for index in indices]
+        phones = [w.phone_accuracy or [np.nan] * n for w, n in zip(said, sizes, strict=True)]
+        sentence = [utterance.ratings.get(aspect) for aspect in rubric.aspects]
+        return cls(
+            utterance,
+            features,
+            rubric.scale.to_unit(np.array(sentence, np.float32)),
+            WORD_SCALE.to_unit(np.array([word.accuracy for word in said], np.float32)),
+            PHONE_SCALE.to_unit(np.array([r for word in phones for r in word], np.float32)),
+        )

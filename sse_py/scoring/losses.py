@@ -1,0 +1,19 @@
+"""The sentence losses, element by element. All scores are on the networks' range of -1 to 1."""
+
+from collections.abc import Callable
+
+import torch
+from torch import Tensor
+
+
+def mse(predicted: Tensor, rating: Tensor, anchor: Tensor, rho: float) -> Tensor:
+    return (predicted - rating) ** 2
+
+
+def imse(predicted: Tensor, rating: Tensor, anchor: Tensor, rho: float) -> Tensor:
+    """Interpolated MSE: the anchor pulls too, and the less the more it differs from the rating."""
+    trust = torch.exp(-((anchor - rating) ** 2) / 2)
+    return (1 - rho) * (predicted - rating) ** 2 + rho * trust * (predicted - anchor) ** 2
+
+
+LOSSES: dict[str, Callable[[Tensor, Tensor, Tensor, float], Tensor]] = {"mse": mse, "imse": imse}

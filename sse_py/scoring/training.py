@@ -1,0 +1,60 @@
+"""Stage II: a scorer that learns from the ratings, and from the anchor through its loss."""
+
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+
+from sse_py.core.config import ScorerConfig
+from sse_py.core.training import fit, shuffled_batches
+from sse_py.scoring.batch import Batch
+from sse_py.scoring.examples import Example
+from sse_py.scoring.losses import LOSSES
+from sse_py.scoring.network import Network
+
+RECORDINGS_FOR_STATISTICS = 500
+
+
+def train_network(
+    examples: Sequence[Example],
+    anchor: np.ndarray,
+    config: ScorerConfig,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> Network:
+    """`anchor` is [examples, aspects]: the anchor's prediction for each true prompt."""
+    torch.manual_seed(seed)
+    model = Network(config.network, examples[0].features.states.shape[1], anchor.shape[1])
+    spread = examples[:: max(len(examples) // RECORDINGS_FOR_STATISTICS, 1)]
+    model.standardise([example.features for example in spread])
+    sentence_loss = LOSSES[config.loss]
+
+    def loss_of(indices: list[int]) -> Tensor:
+        chosen = [examples[index] for index in indices]
+        outputs = model(Batch.of([example.features for example in chosen]))
+        ratings = torch.from_numpy(np.stack([example.sentence for example in chosen]))
+        anchors = torch.from_numpy(anchor[indices]).float()
+        rated = ~ratings.isnan()
+        losses = [
+            sentence_loss(outputs.sentence[rated], ratings[rated], anchors[rated], config.rho)
+        ]
+        for predicted, level in ((outputs.words, "words"), (outputs.phones, "phones")):
+            ratings = torch.from_numpy(np.concatenate([getattr(e, level) for e in chosen]))
+            rated = ~ratings.isnan()
+            losses.append((predicted[rated] - ratings[rated]) ** 2)
+        return torch.stack([loss.mean() for loss in losses if len(loss)]).sum()
+
+    fit(
+        model,
+        lambda rng: shuffled_batches(range(len(examples)), config.batch_size, rng),
+        loss_of,
+        name=checkpoint.stem if checkpoint else "scorer",
+        epochs=config.epochs,
+        learning_rate=config.learning_rate,
+        weight_decay=config.weight_decay,
+        seed=seed,
+        checkpoint=checkpoint,
+    )
+    return model

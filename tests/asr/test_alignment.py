@@ -1,0 +1,65 @@
+import itertools
+
+import numpy as np
+import pytest
+
+from sse_py.asr.prompt_graph import NO_WORD, reading_graph
+from sse_py.asr.search import align_reading
+from sse_py.core.config import AlignConfig
+from sse_py.text.phones import PHONES
+from tests.asr.helpers import heard, words_of
+
+PROMPT = "DH AH | D AO G | R AE N | HH OW M"
+
+
+def align(said, prompt=PROMPT, frames=6):
+    return align_reading(words_of(prompt), heard(said, frames), AlignConfig())
+
+
+def test_a_clean_reading_gets_its_true_spans():
+    alignment = align("SIL DH AH D AO G SIL R AE N HH OW M SIL")
+    assert [PHONES[p] for p in alignment.phones] == PROMPT.replace("|", "").split()
+    assert alignment.starts.tolist() == [6, 12, 18, 24, 30, 42, 48, 54, 60, 66, 72]
+    assert (alignment.ends - alignment.starts == 6).all()
+    assert not len(alignment.extras)
+
+
+@pytest.mark.parametrize(
+    ("said", "words"),
+    [("DH AH D AO G HH OW M", [0, 1, 3]), ("R AE N HH OW M", [2, 3]), ("DH AH D AO G SIL", [0, 1])],
+)
+def test_words_that_were_not_said_are_skipped(said, words):
+    assert np.unique(align(said).words).tolist() == words
+
+
+def test_a_word_with_every_phone_wrong_is_not_omitted():
+    alignment = align("DH AH S IY SH R AE N HH OW M", frames=12)
+    assert np.unique(alignment.words).tolist() == [0, 1, 2, 3]
+
+
+def test_the_last_attempt_at_a_repeated_word_counts():
+    alignment = align("DH AH D AO G SIL D AO G R AE N HH OW M")
+    assert alignment.extras.tolist() == [[1, 12, 30]]
+    assert alignment.starts[alignment.words == 1][0] == 36
+
+
+def test_no_word_stretches_over_other_speech():
+    alignment = align("DH AH D AO G R AE N HH OW M SIL " + "S IY Z UW " * 20)
+    assert alignment.ends[-1] == 66
+    assert alignment.extras[:, 0].tolist() == [NO_WORD]
+
+
+def test_a_doubled_consonant_stays_two_phones():
+    alignment = align("N AY T T AY M", "N AY T | T AY M")
+    assert [PHONES[p] for p in alignment.phones] == ["N", "AY", "T", "T", "AY", "M"]
+
+
+def test_a_missed_line_is_jumped():
+    words = [" ".join(w) for w in itertools.product("BKMSL", ["AA", "IY", "UW"], "DNF")]
+    said = " ".join([*words[:10], "SIL", *words[30:]])
+    assert np.unique(align(said, "|".join(words)).words).tolist() == [*range(10), *range(30, 45)]
+
+
+def test_the_graph_grows_in_step_with_the_prompt():
+    short, long = (reading_graph(words_of(PROMPT) * n, AlignConfig()) for n in (25, 250))
+    assert len(long.arcs) < 10.5 * len(short.arcs)

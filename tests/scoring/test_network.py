@@ -1,0 +1,35 @@
+import numpy as np
+import torch
+
+from sse_py.core.config import NetworkConfig
+from sse_py.scoring.batch import Batch
+from sse_py.scoring.ensemble import Ensemble
+from sse_py.scoring.network import Network
+from tests.features.helpers import random_features
+
+
+def network():
+    torch.manual_seed(0)
+    model = Network(NetworkConfig(), state_width=6, aspects=2)
+    model.standardise([random_features(50)])
+    return model.eval()
+
+
+@torch.no_grad()
+def test_a_score_does_not_depend_on_its_batch():
+    model, own = network(), random_features(9, seed=1)
+    alone, among = (
+        model(Batch.of([own])),
+        model(Batch.of([own, random_features(200), random_features(1)])),
+    )
+    torch.testing.assert_close(alone.sentence[0], among.sentence[0])
+    torch.testing.assert_close(alone.words, among.words[:3])
+    torch.testing.assert_close(alone.phones, among.phones[:9])
+
+
+def test_a_saved_ensemble_predicts_the_same(tmp_path):
+    ensemble, features = Ensemble([network(), network()]), random_features(70)
+    ensemble.save(tmp_path, "scorer")
+    before, after = ensemble.predict(features), Ensemble.load(tmp_path, "scorer").predict(features)
+    np.testing.assert_array_equal(before.sentence, after.sentence)
+    assert after.phones.shape == (2, 70)
