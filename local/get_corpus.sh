@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Download a public corpus, or synthesise the demo's.
+# usage: local/get_corpus.sh [options] learners|native OUTPUT
+set -euo pipefail
+. "$(dirname "$0")/../path.sh"
+run_step "$SSE_PYTHON" get_corpus "$@"

@@ -1,0 +1,98 @@
+#!/usr/bin/env bash
+# The recipe: from raw audio to a trained and evaluated scorer. See docs/stages.md.
+set -euo pipefail
+root=$(cd "$(dirname "$0")" && pwd)
+. "$root/path.sh"
+. "$root/utils/parse_options.sh"
+
+usage="usage: ./run.sh [options]
+
+  --recipe DIR          a folder with a config.toml (default: egs/demo)
+  --stage N             the first stage to run (default: 0)
+  --stop-stage M        the last stage to run (default: 13)
+  --work DIR            where everything is written (default: exp/NAME)
+  --corpus PATH         the rated corpus; without it, stage 0 downloads or makes one
+  --native-corpus DIR   a folder of LibriSpeech parts; likewise
+  --scale LOW,HIGH      the ends of the rubric
+  --aspects A,B         the ratings to learn
+  --nj N                parallel jobs (default: one a core, up to 8)
+  --set KEY=VALUE       any option of docs/configuration.md; may be repeated
+
+Stages: 0 corpora, 1 manifests, 2 lang, 3 frames, 4 TDNN, 5 alignment, 6 pseudo references,
+7 labels, 8 features, 9 anchor, 10 scorer, 12 model folder, 13 evaluation."
+
+recipe=$root/egs/demo first=0 last=13 work='' settings=()
+take_option() {
+  case $1 in
+    recipe) recipe=$2 ;;
+    work) work=$2 ;;
+    stage) first=$(number_up_to 13 "$@") ;;
+    stop-stage) last=$(number_up_to 13 "$@") ;;
+    nj) settings+=("--set=run.$1=$2") ;;
+    *) settings+=("--$1=$2") ;;
+  esac
+}
+parse_options "$usage" \
+  "recipe stage stop-stage work corpus native-corpus scale aspects nj set" "$@"
+((first <= last)) || wrong_call "--stage $first is after --stop-stage $last."
+[[ -d $recipe ]] || recipe=$root/$recipe
+[[ -f $recipe/config.toml ]] || wrong_call "$recipe has no config.toml. Try --recipe egs/demo."
+work=${work:-$root/exp/$(basename "$recipe")}
+[[ $work == /* ]] || work=$PWD/$work
+
+"$root/utils/setup.sh"
+given=$("$SSE_PYTHON" -m sse_py.stages.configure \
+  --config "$recipe/config.toml" --work "$work" ${settings[@]+"${settings[@]}"})
+{ read -r corpus || true; read -r native || true; } <<<"$given"
+
+stage() {
+  ((first <= $1 && $1 <= last)) && echo "$(date '+%F %T') == Stage $1: $2" >&2
+}
+# Paths after the script's name are relative to the work folder.
+step() {
+  (cd "$work" && "$root/$1" --config config.json --log-dir log "${@:2}")
+}
+
+if stage 0 "download or make the corpora"; then
+  [[ -n $corpus ]] || step local/get_corpus.sh learners corpora/learners
+  [[ -n $native ]] || step local/get_corpus.sh native corpora/native
+fi
+if stage 1 "check the corpora and write manifests"; then
+  step local/prepare_data.sh "${corpus:-corpora/learners}" data/learners
+  step local/prepare_native.sh "${native:-corpora/native}" data/native
+fi
+if stage 2 "lexicon, language models and graphs"; then
+  step steps/prepare_dict.sh data/native dict
+  step steps/prepare_lang.sh dict lang
+fi
+if stage 3 "cache encoder frames"; then
+  step steps/cache_frames.sh data/learners frames/learners
+  step steps/cache_frames.sh data/native frames/native
+fi
+if stage 4 "train the TDNN with LF-MMI"; then
+  step steps/train_tdnn.sh data/native frames/native lang tdnn
+fi
+if stage 5 "align recordings to their prompts"; then
+  step steps/align.sh data/learners frames/learners tdnn ali
+fi
+if stage 6 "decode and align pseudo references"; then
+  step steps/decode_pseudo.sh data/learners lang ali pseudo
+fi
+if stage 7 "label pseudo references with NMI"; then
+  step steps/label_pseudo.sh data/learners pseudo labels
+fi
+if stage 8 "phone-wise features"; then
+  step steps/make_features.sh frames/learners ali features
+fi
+if stage 9 "train the anchor"; then
+  step steps/train_anchor.sh frames/learners ali pseudo labels anchor
+fi
+if stage 10 "train the scorer with iMSE"; then
+  step steps/train_scorer.sh data/learners features anchor scorer
+fi
+if stage 12 "export the model folder"; then
+  step steps/export_model.sh data/learners frames/learners tdnn ali scorer model
+fi
+if stage 13 "evaluate"; then
+  step steps/evaluate.sh data/learners features anchor scorer model eval
+fi

@@ -1,0 +1,1 @@
+"""Agreement between a model and its raters."""

@@ -1,0 +1,28 @@
+"""The plots of RESULTS.md."""
+
+from pathlib import Path
+
+import numpy as np
+from matplotlib.figure import Figure
+
+from sse_py.evaluation.agreement import Figures
+
+
+def plot_bands(systems: dict[str, Figures], aspects: list[str], path: Path) -> None:
+    """Each system's RMSE in each band of the ratings, with the band's size under it."""
+    figure = Figure(figsize=(3.4 * len(aspects), 3.4), layout="constrained")
+    panels = figure.subplots(1, len(aspects), sharey=True, squeeze=False)[0]
+    width = 0.8 / len(systems)
+    for panel, aspect in zip(panels, aspects, strict=True):
+        for index, (name, figures) in enumerate(systems.items()):
+            in_bands = figures[aspect]["bands"]
+            places = np.arange(len(in_bands))
+            errors = [band["rmse"] or 0 for band in in_bands.values()]
+            panel.bar(places - 0.4 + (index + 0.5) * width, errors, width, label=name)
+        panel.set_xticks(places, [f"{name}\nn={band['count']}" for name, band in in_bands.items()])
+        panel.set_title(aspect, parse_math=False)
+        panel.set_xlabel("rating")
+        panel.spines[["top", "right"]].set_visible(False)
+    panels[0].set_ylabel("RMSE")
+    panels[0].legend(frameon=False)
+    figure.savefig(path, dpi=90)

@@ -1,0 +1,109 @@
+"""Cache the encoders' frames and the pitch of each recording, on the GPU where there is one.
+
+Frames go to OUTPUT.cache under a digest of their audio, so only new recordings are encoded.
+"""
+
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from sse_py.audio.decode import load_audio
+from sse_py.audio.level import normalise
+from sse_py.audio.perturb import PERTURBATIONS
+from sse_py.core.errors import UserError
+from sse_py.core.files import file_digest, seed_of, write_json, write_jsonl
+from sse_py.core.frames import FRAME_RATE, FrameCache, is_whole, save_arrays
+from sse_py.core.training import choose_device
+from sse_py.corpus.utterance import read_utterances, speech_digest
+from sse_py.encoders.front_end import signal_arrays
+from sse_py.encoders.hub import locate, pin, weights_key
+from sse_py.encoders.registry import load_encoder
+from sse_py.stages.shards import run_shards
+from sse_py.stages.step import Job, Row, Step
+from sse_py.stages.stores import FrameStore, cache_beside
+
+log = logging.getLogger(__name__)
+
+
+def _describe(job: Job) -> Row:
+    return {
+        "encoders": [pin(encoder).model_dump() for encoder in job.config.encoders],
+        "keys": [weights_key(locate(encoder)) for encoder in job.config.encoders],
+    }
+
+
+def _cache(job: Job) -> FrameCache:
+    return FrameCache(cache_beside(job.output), job.config.encoders, _describe(job)["keys"])
+
+
+def _run(job: Job) -> None:
+    cache, device = _cache(job), choose_device(job.config.run.device).type
+    index, todo = [], {}
+    for u in read_utterances(job.inputs["data"]):
+        index.append({"id": u.id, "digest": u.digest})
+        if not all(map(is_whole, cache.paths(u.digest))):
+            todo[u.digest] = {"audio": u.audio, "digest": u.digest, "perturbation": u.perturbation}
+    log.info("encoding %d of %d recordings, on the %s", len(todo), len(index), device)
+    if todo:
+        # Here, so that a wrong encoder fails once and a conversion is not done by every job.
+        for encoder in job.config.encoders:
+            load_encoder(encoder, device)
+        # The cache is this step's record of what is done, and the shards differ on each run.
+        for stale in job.scratch.glob("*.jsonl"):
+            stale.unlink()
+        run_shards(job, todo.values(), jobs=1 if device == "cuda" else None)
+    rows = ({**row, "frames": _length(cache.paths(row["digest"])[-1])} for row in index)
+    write_jsonl(job.folder / "index.jsonl", rows)
+    write_json(job.folder / "encoders.json", _describe(job))
+
+
+def _length(prosody: Path) -> int:
+    with safe_open(prosody, "numpy") as mapped:
+        return int(mapped.get_slice("prosody").get_shape()[0])
+
+
+def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+    cache, device = _cache(job), choose_device(job.config.run.device).type
+    encoders = [load_encoder(encoder, device) for encoder in job.config.encoders]
+    batch_frames = int(job.config.run.gpu_batch_seconds * FRAME_RATE) if device == "cuda" else 0
+
+    def process(_shard: int, rows: list[Row]) -> list[Row]:
+        for batch in [rows] if batch_frames else [[row] for row in rows]:
+            prepared = [normalise(_samples(row)) for row in batch]
+            for number, encoder in enumerate(encoders):
+                encoded = encoder.encode([wave for wave, _ in prepared], batch_frames)
+                for row, layers in zip(batch, encoded, strict=True):
+                    save_arrays(layers, cache.paths(row["digest"])[number])
+            for row, (wave, offset) in zip(batch, prepared, strict=True):
+                save_arrays(signal_arrays(wave, offset), cache.paths(row["digest"])[-1])
+        return []
+
+    return process
+
+
+def _samples(row: Row) -> np.ndarray:
+    path = Path(row["audio"])
+    if not path.is_file() or speech_digest(file_digest(path), row["perturbation"]) != row["digest"]:
+        raise UserError(f"{path} has changed since stage 1. Run again from --stage 1.")
+    samples = load_audio(path)
+    if row["perturbation"]:
+        rng = np.random.default_rng(seed_of(row["digest"]))
+        samples = PERTURBATIONS[row["perturbation"]](samples, rng)
+    return samples
+
+
+def _is_intact(job: Job) -> bool:
+    store = FrameStore(job.output)
+    return all(is_whole(p) for digest, _ in store.index.values() for p in store.cache.paths(digest))
+
+
+STEP = Step(
+    inputs={"data": "prepare_data or prepare_native"},
+    options=_describe,
+    run=_run,
+    shard_worker=_shard_worker,
+    is_intact=_is_intact,
+)

@@ -1,0 +1,73 @@
+"""Resolve run.sh's options into the work folder's config.json, before any work starts."""
+
+import argparse
+import logging
+import os
+from collections.abc import Collection
+from pathlib import Path
+from typing import Any
+
+from sse_py.core.config import Config, load_config, parse_setting
+from sse_py.core.errors import UserError
+from sse_py.core.files import read_json, write_json
+from sse_py.stages.cli import add_config_options, exit_after, start_logging
+
+log = logging.getLogger("sse_py.stages.configure")
+
+
+def _names(text: str) -> list[str]:
+    return [name.strip().lower() for name in text.split(",")]
+
+
+REMEMBERED = {
+    "corpus": ("corpus.path", os.path.abspath),
+    "native-corpus": ("corpus.native_path", os.path.abspath),
+    "scale": ("corpus.scale", _names),
+    "aspects": ("corpus.aspects", _names),
+}
+"""Options that say what the data is, which a work folder keeps for its later runs."""
+PATH_OPTIONS = ("corpus.path", "corpus.native_path", "corpus.lexicon", "lang.arpa")
+
+
+def main() -> None:
+    start_logging("run.sh")
+    parser = argparse.ArgumentParser("run.sh")
+    add_config_options(parser)
+    parser.add_argument("--work", type=Path, required=True)
+    for name, (key, parse) in REMEMBERED.items():
+        parser.add_argument(f"--{name}", dest=key, type=parse)  # type: ignore[arg-type]
+    args = parser.parse_args()
+    if not args.config.is_file():
+        raise UserError(f"There is no {args.config}. --recipe takes a folder such as egs/demo.")
+
+    memory = args.work / "remembered.json"
+    given = {key: vars(args)[key] for key, _ in REMEMBERED.values() if vars(args)[key]}
+    kept: dict[str, Any] = read_json(memory) if memory.exists() else {}
+    for key in sorted(kept.keys() - given.keys()):
+        log.info("%s is %s, as in the last run (%s)", key, kept[key], memory)
+    kept |= given
+    config = load_config(args.config, [*kept.items(), *map(parse_setting, args.set)])
+    resolved = _with_full_paths(config, must_exist=given.keys())
+    write_json(memory, kept)
+    write_json(args.work / "config.json", resolved)
+    # run.sh reads these lines.
+    print(resolved["corpus"]["path"] or "", resolved["corpus"]["native_path"] or "", sep="\n")
+
+
+def _with_full_paths(config: Config, must_exist: Collection[str]) -> dict[str, Any]:
+    """The steps run in the work folder, and the user's paths are relative to where they are."""
+    values = config.model_dump()
+    for key in PATH_OPTIONS:
+        section, name = key.split(".")
+        if path := values[section][name]:
+            if key in must_exist and not Path(path).exists():
+                raise UserError(f"{path} does not exist. Check the path.")
+            values[section][name] = os.path.abspath(path)
+    for encoder in values["encoders"]:
+        if Path(encoder["name"]).is_dir():
+            encoder["name"] = os.path.abspath(encoder["name"])
+    return values
+
+
+if __name__ == "__main__":
+    exit_after(main)

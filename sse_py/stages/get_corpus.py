@@ -1,0 +1,32 @@
+"""Download a public corpus or, with corpus.synthetic, synthesise one in the same layout."""
+
+from sse_py.core.errors import UserError
+from sse_py.stages.step import Job, Row, Step
+
+
+def _options(job: Job) -> Row:
+    part = job.inputs["part"].name
+    if part not in ("learners", "native"):
+        raise UserError(f"PART is 'learners' or 'native', not '{part}'.")
+    return {"part": part, **(job.sections("demo", "seed") if job.config.corpus.synthetic else {})}
+
+
+def _run(job: Job) -> None:
+    native = job.inputs["part"].name == "native"
+    if job.config.corpus.synthetic:
+        from sse_py.corpus import demo
+
+        write = demo.write_native if native else demo.write_learners
+        write(job.config.demo, job.config.seed, job.folder)
+    else:
+        from sse_py.corpus.download import MINI_LIBRISPEECH, SPEECHOCEAN762, download
+
+        download(MINI_LIBRISPEECH if native else SPEECHOCEAN762, job.scratch, job.folder)
+
+
+STEP = Step(
+    arguments={"part": "'learners' for SpeechOcean762, or 'native' for Mini LibriSpeech"},
+    inputs={},
+    options=_options,
+    run=_run,
+)

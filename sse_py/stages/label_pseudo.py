@@ -1,0 +1,31 @@
+"""Label each pseudo reference by its NMI with the true prompt, both as printed and corrected."""
+
+from collections.abc import Iterator
+
+from sse_py.core.files import write_jsonl
+from sse_py.core.progress import Progress
+from sse_py.corpus.utterance import read_utterances
+from sse_py.scoring.nmi import LABELS
+from sse_py.stages.step import Job, Row, Step
+from sse_py.stages.stores import PseudoStore
+from sse_py.text.phones import PHONES
+
+
+def _label(job: Job) -> Iterator[Row]:
+    pseudo = PseudoStore(job.inputs["pseudo"])
+    progress = Progress("labelling", len(pseudo.index))
+    decoded = (u for u in read_utterances(job.inputs["data"], ["train"]) if u.id in pseudo.index)
+    for done, utterance in enumerate(decoded):
+        progress.update(done)
+        prompt = [phone for ways in utterance.pronunciations for phone in ways[0]]
+        references = [[PHONES[p] for p in a.phones] for a in pseudo.alignments(utterance.id)]
+        yield {
+            "id": utterance.id,
+            **{name: [round(f(prompt, r), 4) for r in references] for name, f in LABELS.items()},
+        }
+
+
+STEP = Step(
+    inputs={"data": "prepare_data", "pseudo": "decode_pseudo"},
+    run=lambda job: write_jsonl(job.folder / "labels.jsonl", _label(job)),
+)

@@ -1,0 +1,93 @@
+"""Readers of the outputs that several steps use."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import fields
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from sse_py.asr.alignment import Alignment
+from sse_py.asr.tdnn import Acoustics
+from sse_py.core.config import EncoderConfig
+from sse_py.core.files import read_json, read_jsonl
+from sse_py.core.frames import Arrays, FrameCache, Frames
+from sse_py.corpus.utterance import read_rubric, read_utterances
+from sse_py.features.phone_features import PhoneFeatures
+from sse_py.scoring.examples import Example
+from sse_py.stages.step import Row
+
+
+def cache_beside(frames: Path) -> Path:
+    return frames.with_name(f"{frames.name}.cache")
+
+
+class FrameStore:
+    """The output of cache_frames."""
+
+    def __init__(self, folder: Path) -> None:
+        description = read_json(folder / "encoders.json")
+        self.encoders = [EncoderConfig(**encoder) for encoder in description["encoders"]]
+        self.cache = FrameCache(cache_beside(folder), self.encoders, description["keys"])
+        rows = read_jsonl(folder / "index.jsonl")
+        self.index = {row["id"]: (row["digest"], row["frames"]) for row in rows}
+
+    def length(self, key: str) -> int:
+        return int(self.index[key][1])
+
+    def load(self, key: str) -> Frames:
+        return self.cache.load(self.index[key][0])
+
+
+class AlignmentStore:
+    """The output of align."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self._shard_of = {row["id"]: row["shard"] for row in self._rows()}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._shard_of
+
+    def alignments(self) -> Iterator[tuple[str, Alignment]]:
+        return ((row["id"], Alignment.of(row["spans"], row["extras"])) for row in self._rows())
+
+    def acoustics(self, key: str) -> Acoustics:
+        path = self._folder / "acoustics" / f"{self._shard_of[key]}.safetensors"
+        with safe_open(path, "numpy") as shard:
+            return Acoustics(*shard.get_tensor(f"id/{key}"))
+
+    def _rows(self) -> Iterator[Row]:
+        return read_jsonl(self._folder / "alignments.jsonl")
+
+
+def feature_arrays(key: str, features: PhoneFeatures) -> Arrays:
+    return {f"{name}/{key}": array for name, array in vars(features).items()}
+
+
+def read_examples(data: Path, features: Path, splits: Collection[str]) -> list[Example]:
+    """The rated recordings that make_features has features for."""
+    rubric = read_rubric(data)
+    rated = {u.id: u for u in read_utterances(data, splits) if u.ratings}
+    examples = []
+    for shard, rows in groupby(read_jsonl(features / "index.jsonl"), lambda row: row["shard"]):
+        with safe_open(features / f"{shard}.safetensors", "numpy") as arrays:
+            for key in (row["id"] for row in rows if row["id"] in rated):
+                found = [arrays.get_tensor(f"{f.name}/{key}") for f in fields(PhoneFeatures)]
+                examples.append(Example.of(rated[key], PhoneFeatures(*found), rubric))
+    return examples
+
+
+class PseudoStore:
+    """The output of decode_pseudo: the aligned pseudo references of each training recording."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.index = {row["id"]: row for row in read_jsonl(folder / "index.jsonl")}
+
+    def alignments(self, key: str) -> list[Alignment]:
+        row = self.index[key]
+        with safe_open(self._folder / f"{row['shard']}.safetensors", "numpy") as shard:
+            spans = shard.get_tensor(f"id/{key}")
+        return [Alignment.of(part) for part in np.split(spans, np.cumsum(row["sizes"])[:-1])]

@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Label the pseudo references with NMI.
+# usage: steps/label_pseudo.sh [options] DATA PSEUDO OUTPUT
+set -euo pipefail
+. "$(dirname "$0")/../path.sh"
+run_step "$SSE_PYTHON" label_pseudo "$@"

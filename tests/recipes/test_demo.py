@@ -1,0 +1,140 @@
+"""The recipe from end to end, with real k2."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+import soundfile
+
+from sse_py.core.artifacts import Artifact
+from sse_py.core.files import read_jsonl
+from tests.recipes.helpers import ROOT, kill_when, rebuilt, run, stages
+
+SCRIPTS = sorted(
+    path.relative_to(ROOT) for name in ("steps", "local") for path in (ROOT / name).glob("*.sh")
+)
+
+
+def results(work):
+    return json.loads((work / "results.json").read_text())
+
+
+def test_the_demo_learns_its_planted_errors(demo):
+    found = results(demo)
+    assert found["test"]["total"]["pcc"] > 0.7
+    assert found["test"]["phone"]["pcc"] > 0.5
+    assert list(found["systems"]) == ["anchor", "mse", "imse"]
+    assert found["recordings"]["test"] == {"scored": 40, "skipped": 0}
+    assert (demo / "eval" / "bands.png").stat().st_size
+    assert "LF-MMI: epoch 1 of" in (demo / "log" / "train_tdnn.tdnn.log").read_text()
+
+
+def test_the_lang_folder_is_icefalls(demo):
+    names = ["tokens.txt", "words.txt", "lexicon.txt", "lexicon_disambig.txt", "P.fst.txt"]
+    assert {*names, "L.pt", "L_disambig.pt", "HLG.pt"} <= {
+        p.name for p in (demo / "lang").iterdir()
+    }
+    words = (demo / "lang" / "words.txt").read_text().split()[::2]
+    assert [words[0], *words[-3:]] == ["<eps>", "#0", "<s>", "</s>"]
+
+
+def test_decoded_references_are_labelled_above_off_task_ones(demo):
+    counts = {row["id"]: row["n_best"] for row in read_jsonl(demo / "pseudo" / "index.jsonl")}
+    labels = {r["id"]: r["nmi_matched"] for r in read_jsonl(demo / "labels" / "labels.jsonl")}
+    assert np.mean([len(values) for values in labels.values()]) > 27
+    assert np.mean([values[0] for values in labels.values()]) > 0.5
+    assert np.mean([np.mean(values[counts[key] :]) for key, values in labels.items()]) < 0.3
+
+
+def test_a_rerun_skips_everything(demo):
+    assert rebuilt(run("--work", demo)) == []
+
+
+def test_an_edited_option_redoes_only_what_follows_from_it(demo, work):
+    edit = ["--set", "scorer.epochs=1"]
+    assert rebuilt(run(*stages(work, 9, 10), *edit)) == ["scorer"]
+    assert "stale" in run(*stages(work, 13), *edit, ok=False)
+    assert rebuilt(run(*stages(work, 11, 13), *edit))[-2:] == ["model", "eval"]
+    assert results(work)["test"] != results(demo)["test"]
+
+
+def test_edited_audio_is_redone_and_bad_recordings_are_listed_and_counted(work, tmp_path):
+    corpus = shutil.copytree(work / "corpora" / "learners", tmp_path / "edited corpus")
+    folder = corpus / "WAVE" / "SPEAKER0001"
+    (folder / "00010000.WAV").write_text("not audio")
+    soundfile.write(folder / "00010001.WAV", np.zeros(300), 16000)
+    quick = ["--set=anchor.epochs=1", "--set=scorer.epochs=1", "--set=pseudo.count=7"]
+    output = run("--work", work, "--corpus", corpus, "--native-corpus", native_of(work), *quick)
+    assert "encoding 1 of 127 recordings" in output
+    assert "tdnn" not in rebuilt(output)
+    found = results(work)
+    assert found["recordings"]["test"] == {"scored": 38, "skipped": 2}
+    causes = {row["id"]: row["cause"] for row in found["skipped"]}
+    assert "not audio" in causes["00010000"]
+    assert "too short" in causes["00010001"]
+
+
+def native_of(work):
+    """Where the manifests say that the native speech is, which a copy of the folder keeps."""
+    first = next(read_jsonl(work / "data" / "native" / "train" / "supervisions.jsonl"))
+    return first["custom"]["audio"].partition("/train-demo/")[0]
+
+
+@pytest.mark.parametrize(
+    ("stage", "name", "sign"),
+    [
+        (3, "frames/learners", "frames/learners.cache/prosody/*/*.safetensors"),
+        (4, "tdnn", "tdnn.partial/scratch/checkpoint.safetensors"),
+        (6, "pseudo", "pseudo.partial/scratch/*.out.jsonl"),
+        (10, "scorer", "scorer.partial/scratch/imse 2.safetensors"),
+    ],
+)
+def test_a_killed_stage_resumes_with_the_same_result(demo, work, stage, name, sign):
+    for folder in work.glob(f"{name}*"):
+        shutil.rmtree(folder)
+    kill_when(lambda: any(work.glob(sign)), *stages(work, stage), "--nj", 1)
+    assert not (work / name).exists()
+    assert "resuming" in run(*stages(work, stage))
+    assert Artifact.open(work / name).digest == Artifact.open(demo / name).digest
+    for path in (demo / "frames").glob("learners.cache/*/*/*"):
+        assert (work / path.relative_to(demo)).read_bytes() == path.read_bytes()
+
+
+def test_a_users_arpa_file_replaces_the_phone_pieces(work):
+    words = ["we", "found", "the", "box", "</s>"]
+    lines = ["\\data\\", "ngram 1=6", "", "\\1-grams:", "-99\t<s>", *(f"-0.7\t{w}" for w in words)]
+    (work / "my.arpa").write_text("\n".join([*lines, "", "\\end\\", ""]))
+    option = f"--set=lang.arpa={work / 'my.arpa'}"
+    run(*stages(work, 2), option)
+    assert "box B AA K S" in (work / "lang" / "lexicon.txt").read_text()
+    assert (work / "lang" / "HLG.pt").stat().st_size < (work / "lang" / "P.fst.txt").stat().st_size
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["--stage", 5], "Run stage 1"),
+        (["--stage", 1], "run stage 0"),
+        (["--stgae", 1], "no option '--stgae'"),
+        (["--stage", "one"], "takes a number"),
+        (["--stage", 5, "--stop-stage", 3], "is after"),
+        (["--set", "tdnn.epoch=1"], "Did you mean 'epochs'"),
+        (["--corpus", "no such folder"], "does not exist"),
+        (["--recipe", "egs/none"], "has no config.toml"),
+    ],
+)
+def test_a_wrong_call_says_what_to_do(tmp_path, arguments, message):
+    assert message in run("--work", tmp_path, *arguments, ok=False)
+
+
+def test_a_corpus_without_its_audio_stops_stage_1(demo, tmp_path):
+    corpus = tmp_path / "corpus"
+    shutil.copytree(demo / "corpora" / "learners", corpus, ignore=shutil.ignore_patterns("WAVE"))
+    output = run(*stages(tmp_path / "work", 1), "--corpus", corpus, ok=False)
+    assert "128 of 128 recordings are unusable" in output
+
+
+@pytest.mark.parametrize("script", SCRIPTS, ids=str)
+def test_each_step_has_help(script):
+    assert f"usage: {script.name}" in run("--help", script=script)
