@@ -15,11 +15,13 @@ usage="usage: ./run.sh [options]
   --native-corpus DIR   a folder of LibriSpeech parts; likewise
   --scale LOW,HIGH      the ends of the rubric
   --aspects A,B         the ratings to learn
+  --init-model DIR      a model folder to start from, 'shipped' or 'none'
   --nj N                parallel jobs (default: one a core, up to 8)
+  --cmd local|slurm     where those jobs run (default: local)
   --set KEY=VALUE       any option of docs/configuration.md; may be repeated
 
 Stages: 0 corpora, 1 manifests, 2 lang, 3 frames, 4 TDNN, 5 alignment, 6 pseudo references,
-7 labels, 8 features, 9 anchor, 10 scorer, 12 model folder, 13 evaluation."
+7 labels, 8 features, 9 anchor, 10 scorer, 11 uncertainty, 12 model folder, 13 evaluation."
 
 recipe=$root/egs/demo first=0 last=13 work='' settings=()
 take_option() {
@@ -28,12 +30,12 @@ take_option() {
     work) work=$2 ;;
     stage) first=$(number_up_to 13 "$@") ;;
     stop-stage) last=$(number_up_to 13 "$@") ;;
-    nj) settings+=("--set=run.$1=$2") ;;
+    nj | cmd) settings+=("--set=run.$1=$2") ;;
     *) settings+=("--$1=$2") ;;
   esac
 }
 parse_options "$usage" \
-  "recipe stage stop-stage work corpus native-corpus scale aspects nj set" "$@"
+  "recipe stage stop-stage work corpus native-corpus scale aspects init-model nj cmd set" "$@"
 ((first <= last)) || wrong_call "--stage $first is after --stop-stage $last."
 [[ -d $recipe ]] || recipe=$root/$recipe
 [[ -f $recipe/config.toml ]] || wrong_call "$recipe has no config.toml. Try --recipe egs/demo."
@@ -43,34 +45,45 @@ work=${work:-$root/exp/$(basename "$recipe")}
 "$root/utils/setup.sh"
 given=$("$SSE_PYTHON" -m sse_py.stages.configure \
   --config "$recipe/config.toml" --work "$work" ${settings[@]+"${settings[@]}"})
-{ read -r corpus || true; read -r native || true; } <<<"$given"
+{ read -r corpus; read -r native; read -r init_model; } <<<"$given"
+# An initial model brings its TDNN, and then no step needs native speech.
+from_nothing() { [[ $init_model == none ]]; }
+if from_nothing; then other_speech=native; else other_speech=learners; fi
 
 stage() {
   ((first <= $1 && $1 <= last)) && echo "$(date '+%F %T') == Stage $1: $2" >&2
 }
-# Paths after the script's name are relative to the work folder.
+# usage: step SCRIPT PATH...   A path that is not absolute lies in the work folder.
 step() {
-  (cd "$work" && "$root/$1" --config config.json --log-dir log "${@:2}")
+  local path paths=()
+  for path in "${@:2}"; do
+    if [[ $path == /* ]]; then paths+=("$path"); else paths+=("$work/$path"); fi
+  done
+  "$root/$1" --config "$work/config.json" --log-dir "$work/log" "${paths[@]}"
 }
 
 if stage 0 "download or make the corpora"; then
-  [[ -n $corpus ]] || step local/get_corpus.sh learners corpora/learners
-  [[ -n $native ]] || step local/get_corpus.sh native corpora/native
+  [[ -n $corpus ]] || step local/get_corpus.sh corpora/learners
+  [[ -n $native ]] || ! from_nothing || step local/get_corpus.sh corpora/native
 fi
 if stage 1 "check the corpora and write manifests"; then
   step local/prepare_data.sh "${corpus:-corpora/learners}" data/learners
-  step local/prepare_native.sh "${native:-corpora/native}" data/native
+  ! from_nothing || step local/prepare_native.sh "${native:-corpora/native}" data/native
 fi
 if stage 2 "lexicon, language models and graphs"; then
-  step steps/prepare_dict.sh data/native dict
+  step steps/prepare_dict.sh "data/$other_speech" dict
   step steps/prepare_lang.sh dict lang
 fi
 if stage 3 "cache encoder frames"; then
   step steps/cache_frames.sh data/learners frames/learners
-  step steps/cache_frames.sh data/native frames/native
+  ! from_nothing || step steps/cache_frames.sh data/native frames/native
 fi
-if stage 4 "train the TDNN with LF-MMI"; then
-  step steps/train_tdnn.sh data/native frames/native lang tdnn
+if stage 4 "train the TDNN with LF-MMI, or take the initial model's"; then
+  if from_nothing; then
+    step steps/train_tdnn.sh data/native frames/native lang tdnn
+  else
+    step steps/reuse_tdnn.sh tdnn
+  fi
 fi
 if stage 5 "align recordings to their prompts"; then
   step steps/align.sh data/learners frames/learners tdnn ali
@@ -90,9 +103,13 @@ fi
 if stage 10 "train the scorer with iMSE"; then
   step steps/train_scorer.sh data/learners features anchor scorer
 fi
+if stage 11 "train and calibrate uncertainty"; then
+  step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer pseudo features \
+    "data/$other_speech" "frames/$other_speech" uncertainty
+fi
 if stage 12 "export the model folder"; then
-  step steps/export_model.sh data/learners frames/learners tdnn ali scorer model
+  step steps/export_model.sh data/learners frames/learners tdnn ali scorer uncertainty model
 fi
 if stage 13 "evaluate"; then
-  step steps/evaluate.sh data/learners features anchor scorer model eval
+  step steps/evaluate.sh data/learners ali features anchor scorer uncertainty model eval
 fi

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Download a public corpus, or synthesise the demo's.
-# usage: local/get_corpus.sh [options] learners|native OUTPUT
+# usage: local/get_corpus.sh [options] DIR/learners|DIR/native
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step "$SSE_PYTHON" get_corpus "$@"

@@ -1,3 +1,24 @@
-"""Score learners' spoken English."""
+"""Score learners' spoken English. `Scorer` is the way in; importing this loads nothing heavy."""
+
+import importlib
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from sse_py.assess.assessment import Assessment
+    from sse_py.assess.scorer import Scorer
+    from sse_py.core.errors import UserError
 
 __version__ = "0.1.0"
+__all__ = ["Assessment", "Scorer", "UserError"]
+
+_MODULES = {
+    "Assessment": "assess.assessment",
+    "Scorer": "assess.scorer",
+    "UserError": "core.errors",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _MODULES:
+        raise AttributeError(f"module 'sse_py' has no attribute '{name}'")
+    return getattr(importlib.import_module(f"sse_py.{_MODULES[name]}"), name)

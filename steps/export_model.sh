@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Write the model folder.
-# usage: steps/export_model.sh [options] DATA FRAMES TDNN ALI SCORER OUTPUT
+# usage: steps/export_model.sh [options] DATA FRAMES TDNN ALI SCORER UNCERTAINTY OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step "$SSE_PYTHON" export_model "$@"

@@ -3,6 +3,8 @@
 import importlib.util
 import os
 
+import pytest
+
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 if importlib.util.find_spec("hypothesis"):
@@ -10,3 +12,10 @@ if importlib.util.find_spec("hypothesis"):
 
     settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
     settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session")
+def scorer():
+    from sse_py import Scorer
+
+    return Scorer.load()

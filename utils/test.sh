@@ -5,6 +5,12 @@ set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 cd "$SSE_ROOT"
 utils/setup.sh
+# The cluster tests start a Slurm of their own, which takes root. Elsewhere they are skipped.
+if ((EUID == 0)) && ! command -v slurmctld >/dev/null && command -v apt-get >/dev/null; then
+  apt-get update -qq
+  DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
+    slurmctld slurmd slurm-client munge >/dev/null
+fi
 
 "$SSE_PYTHON" -m ruff check .
 "$SSE_PYTHON" -m ruff format --check .

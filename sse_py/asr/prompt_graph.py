@@ -6,6 +6,7 @@ the topology of training: an arc into a state of its own, a loop, and an arc out
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate
 from typing import NamedTuple
 
 import numpy as np
@@ -97,8 +98,10 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
     pronounced word cannot be explained away as an insertion and an omission.
     """
 
-    def skip_cost(count: int) -> float:
-        return costs.skip + COST_PER_FURTHER_WORD * min(count - 1, MAX_SKIP) if count else 0.0
+    phones_before = [0, *accumulate(len(ways[0]) for ways in words)]
+
+    def skip_cost(first: int, end: int) -> float:
+        return costs.skip * (phones_before[min(end, first + MAX_SKIP)] - phones_before[first])
 
     graph = PromptGraph()
     gaps = [graph.add_gap() for _ in range(len(words) + 1)]
@@ -114,7 +117,7 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
         jumps = [(lost, 0.0)]
     for index, ways in enumerate(words):
         entries = [(detours[index], 0.0), *jumps]
-        entries += [(gaps[index - n], skip_cost(n)) for n in range(min(MAX_SKIP, index) + 1)]
+        entries += [(gaps[index - n], skip_cost(index - n, index)) for n in range(min(MAX_SKIP, index) + 1)]
         entries += [
             (side[index + n], costs.repeat + COST_PER_FURTHER_WORD * (n - 1))
             for n in range(1, min(MAX_REPEAT, len(words) - index) + 1)
@@ -122,12 +125,11 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
         ]
         for phones in ways:
             graph.add_word(index, phones, entries, gaps[index + 1])
-    phones_left = sum(len(ways[0]) for ways in words)
     for index, (gap, detour) in enumerate(zip(gaps, detours, strict=True)):
-        graph.final_costs[gap] = skip_cost(len(words) - index)
+        graph.final_costs[gap] = skip_cost(index, len(words))
         # Dearer than forcing the words in. It is there so that a beam search can always end.
+        phones_left = phones_before[-1] - phones_before[index]
         graph.final_costs[detour] = FORCED_FRAMES * costs.floor * phones_left
-        phones_left -= len(words[index][0]) if index < len(words) else 0
     return graph
 
 

@@ -13,7 +13,7 @@ from sse_py.asr.lfmmi import LfMmi
 from sse_py.asr.prompt_graph import Words
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.config import TdnnConfig
-from sse_py.core.training import fit
+from sse_py.core.training import fit, spread
 
 RECORDINGS_FOR_STATISTICS = 100
 
@@ -34,8 +34,8 @@ def train_tdnn(
     checkpoint: Path,
 ) -> Tdnn:
     torch.manual_seed(seed)
-    spread = readings[:: max(len(readings) // RECORDINGS_FOR_STATISTICS, 1)]
-    sample = torch.from_numpy(np.concatenate([reading.load_frames() for reading in spread])).float()
+    some = spread(readings, RECORDINGS_FOR_STATISTICS)
+    sample = torch.from_numpy(np.concatenate([reading.load_frames() for reading in some])).float()
     model = Tdnn(sample.shape[1], config)
     model.mean, model.scale = sample.mean(0), 1 / (sample.std(0) + 1e-3)
     del sample

@@ -11,7 +11,14 @@ CREDITS = {
         "adults whose first language is Mandarin, rated by five experts"
     ),
     "librispeech": "LibriSpeech (Panayotov et al., ICASSP 2015, OpenSLR 12 and 31, CC BY 4.0)",
+    "custom": "a corpus of the person who ran the recipe",
+    "reused": "none; the TDNN is that of the model below",
     "synthetic": "synthetic speech with planted errors, which says nothing of real learners",
+}
+FINER_SOURCES = {
+    "ratings": "the corpus's ratings of words and phones",
+    "initial model": "model-labelled: the scores of the model that it started from",
+    "gop": "model-labelled: the TDNN's posteriors, and no person's ratings",
 }
 
 
@@ -26,7 +33,7 @@ A scorer of read English, written by sse-py {info.written_by} in model format {i
 | | |
 |---|---|
 | Aspects | {", ".join(info.rubric.aspects)}, from {scale.low:g} to {scale.high:g} |
-| Finer scores | {", ".join(info.levels) or "none"} |
+| Word and phone scores, learnt from | {FINER_SOURCES[info.finer_scores_from]} |
 | Frozen encoder, not included | {encoders} |
 | Rated speech | {len(rated)} recordings of {len({u.speaker for u in rated})} speakers |
 | Its source | {CREDITS.get(corpus, corpus)} |

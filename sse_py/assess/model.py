@@ -1,9 +1,11 @@
 """The model folder: everything learnt, and all that is needed to use it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Literal
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from safetensors import SafetensorError
 
 from sse_py import __version__
@@ -14,35 +16,29 @@ from sse_py.core.files import read_json, write_json
 from sse_py.core.rubric import Rubric
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.text.phones import PHONES
+from sse_py.uncertainty.trust import Trust
 
 MODEL_FORMAT = 1
+SHIPPED_MODEL = Path(__file__).parents[1] / "model"
+
+FinerSource = Literal["ratings", "initial model", "gop"]
 
 
 class ModelInfo(BaseModel):
-    """model.json. `levels` holds "word" and "phone" where those heads are trained."""
+    """The contents of model.json."""
 
     format: int = MODEL_FORMAT
     written_by: str = __version__
     phones: list[str] = list(PHONES)
     rubric: Rubric
-    levels: list[str]
+    finer_scores_from: FinerSource
+    """What the word and phone heads learnt from."""
     encoders: list[EncoderConfig]
+    transcriber: EncoderConfig
     align: AlignConfig
 
-
-@dataclass(frozen=True)
-class Model:
-    info: ModelInfo
-    tdnn: Tdnn
-    scorer: Ensemble
-
-    def save(self, folder: Path) -> None:
-        write_json(folder / "model.json", self.info.model_dump())
-        self.tdnn.save(folder)
-        self.scorer.save(folder, "scorer")
-
     @classmethod
-    def load(cls, folder: Path) -> "Model":
+    def read(cls, folder: Path) -> "ModelInfo":
         if not (folder / "model.json").is_file():
             raise UserError(
                 f"{folder} is no model folder: it has no model.json. Stage 12 writes one."
@@ -51,13 +47,60 @@ class Model:
         try:
             if described["format"] > MODEL_FORMAT:
                 raise UserError(f"{folder} was written by a newer release. Upgrade this package.")
-            return cls(ModelInfo(**described), Tdnn.load(folder), Ensemble.load(folder, "scorer"))
-        except (
-            OSError,
-            KeyError,
-            TypeError,
-            RuntimeError,
-            SafetensorError,
-            ValidationError,
-        ) as error:
-            raise UserError(f"The model in {folder} is damaged ({error}). Copy it again.") from None
+            return cls(**described)
+        except (KeyError, TypeError, ValueError) as error:
+            raise _damaged(folder, error) from None
+
+    @property
+    def downloads(self) -> list[EncoderConfig]:
+        """The pretrained models that it needs, each once."""
+        return list({c.name: c for c in [self.transcriber, *self.encoders]}.values())
+
+    def with_copies(self, folders: Sequence[Path]) -> "ModelInfo":
+        """The same, with `downloads` read from these folders."""
+        names = [config.name for config in self.downloads]
+        if len(folders) != len(names):
+            raise UserError(f"Name one folder for each of these, in order: {', '.join(names)}.")
+        for folder in folders:
+            if not folder.is_dir():
+                raise UserError(f"There is no folder {folder}. `sse download --to DIR` makes one.")
+
+        def moved(config: EncoderConfig) -> EncoderConfig:
+            return config.model_copy(update={"name": str(folders[names.index(config.name)])})
+
+        changes = {
+            "encoders": list(map(moved, self.encoders)),
+            "transcriber": moved(self.transcriber),
+        }
+        return self.model_copy(update=changes)
+
+
+@dataclass(frozen=True)
+class Model:
+    info: ModelInfo
+    tdnn: Tdnn
+    scorer: Ensemble
+    trust: Trust
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "model.json", self.info.model_dump())
+        self.tdnn.save(folder)
+        self.scorer.save(folder, "scorer")
+        self.trust.save(folder)
+
+    @classmethod
+    def load(cls, folder: Path) -> "Model":
+        info = ModelInfo.read(folder)
+        try:
+            return cls(info, Tdnn.load(folder), Ensemble.load(folder, "scorer"), Trust.load(folder))
+        except (OSError, KeyError, TypeError, ValueError, RuntimeError, SafetensorError) as error:
+            raise _damaged(folder, error) from None
+
+
+def initial_model(setting: str) -> Path | None:
+    """The folder that `init_model` names."""
+    return {"none": None, "shipped": SHIPPED_MODEL}.get(setting, Path(setting))
+
+
+def _damaged(folder: Path, error: Exception) -> UserError:
+    return UserError(f"The model in {folder} is damaged ({error}). Copy it again.")

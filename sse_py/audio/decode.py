@@ -23,10 +23,18 @@ def load_audio(audio: Audio, sample_rate: int | None = None) -> np.ndarray:
     if isinstance(audio, np.ndarray):
         samples = _from_array(audio, sample_rate)
     else:
-        samples = _decode(audio if isinstance(audio, bytes) else read_audio_file(Path(audio)))
+        data = audio if isinstance(audio, bytes) else read_audio_file(Path(audio))
+        _check_size(len(data))
+        samples = _mix(_decode(data, limited=True))
     if not np.isfinite(samples).all():
         raise RecordingError("bad_audio", "The audio holds samples that are not finite numbers.")
     return samples
+
+
+def decode_source(data: bytes, channel: int | None) -> np.ndarray:
+    """A recording of any length, which a corpus's segments are cut from."""
+    channels = _decode(data, limited=False)
+    return _mix(channels) if channel is None else channels[:, channel % channels.shape[1]]
 
 
 def read_audio_file(path: Path) -> bytes:
@@ -79,7 +87,7 @@ def _from_array(array: np.ndarray, rate: int | None) -> np.ndarray:
         samples = (samples - (limits.min + half)) / half
     if samples.ndim == 2:
         samples = _mix(samples.T if samples.shape[0] < samples.shape[1] else samples)
-    return _resample([to_frame(samples, int(rate))])
+    return _resample([to_frame(samples, int(rate))], limited=False)[:, 0]
 
 
 def _open(data: bytes, ignore_length: bool = False) -> av.container.InputContainer:
@@ -88,8 +96,7 @@ def _open(data: bytes, ignore_length: bool = False) -> av.container.InputContain
     return av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore")
 
 
-def _decode(data: bytes) -> np.ndarray:
-    _check_size(len(data))
+def _decode(data: bytes, limited: bool) -> np.ndarray:
     if not data:
         raise RecordingError("bad_audio", "The file is empty.")
     understated, overstated = _wav_length_faults(data)
@@ -98,18 +105,21 @@ def _decode(data: bytes) -> np.ndarray:
             if not container.streams.audio:
                 raise RecordingError("bad_audio", "The file has no audio track.")
             declared = (container.duration or 0) / av.time_base
-            samples = _resample(container.decode(audio=0))
+            samples = _resample(container.decode(audio=0), limited)
     except (av.FFmpegError, OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise RecordingError(
             "bad_audio", f"The file is not audio, or is damaged or truncated ({cause})."
         ) from None
-    if (overstated or declared > len(samples) / SAMPLE_RATE + 0.25) and _stops_in_speech(samples):
+    if (overstated or declared > len(samples) / SAMPLE_RATE + 0.25) and _stops_in_speech(
+        _mix(samples)
+    ):
         raise RecordingError("bad_audio", "The file is truncated: it ends before its header says.")
     return samples
 
 
-def _resample(frames: Iterable[av.AudioFrame]) -> np.ndarray:
+def _resample(frames: Iterable[av.AudioFrame], limited: bool) -> np.ndarray:
+    """[samples, channels]. A header may lie, so the length is checked as it is decoded."""
     resampler = av.AudioResampler("flt", rate=SAMPLE_RATE)
     blocks: list[np.ndarray] = []
 
@@ -121,12 +131,13 @@ def _resample(frames: Iterable[av.AudioFrame]) -> np.ndarray:
     seconds = 0.0
     for frame in frames:
         seconds += frame.samples / frame.sample_rate
-        _check_length(seconds)
+        if limited:
+            _check_length(seconds)
         collect(frame)
     collect(None)
     if not blocks:
         raise RecordingError("bad_audio", "The file holds no samples; it may be truncated.")
-    return _mix(np.concatenate(blocks))
+    return np.concatenate(blocks)
 
 
 def _mix(channels: np.ndarray) -> np.ndarray:

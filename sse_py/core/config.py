@@ -43,9 +43,18 @@ class CorpusConfig(Section):
     scale: tuple[float, float] | None = None
     aspects: list[str] | None = None
     dev_share: Annotated[float, Field(gt=0, lt=1)] = 0.12
+    test_share: Annotated[float, Field(gt=0, lt=1)] = 0.2
+    max_unrated_hours: NonNegativeFloat | None = None
+    allow_commands: bool = False
     max_unusable_share: Share = 0.1
     perturbed_native: Share = 0.5
     lexicon: str | None = None
+
+    @model_validator(mode="after")
+    def _scale_rises(self) -> "CorpusConfig":
+        if self.scale and self.scale[0] >= self.scale[1]:
+            raise ValueError("the scale is LOW,HIGH, with LOW below HIGH")
+        return self
 
 
 class DemoConfig(Section):
@@ -83,13 +92,13 @@ class TdnnConfig(Section):
 
 
 class AlignConfig(Section):
-    """Costs in nats. `floor` and `garbage` are paid by the frame, the others once."""
+    """Costs in nats. `floor` and `garbage` are paid by the frame, and `skip` by the phone."""
 
     floor: PositiveFloat = 5.0
-    garbage: PositiveFloat = 3.5
-    insert: NonNegativeFloat = 15.0
+    garbage: PositiveFloat = 2.8
+    insert: NonNegativeFloat = 9.0
     repeat: NonNegativeFloat = 15.0
-    skip: NonNegativeFloat = 8.0
+    skip: NonNegativeFloat = 0.8
 
 
 class PseudoConfig(Section):
@@ -132,16 +141,32 @@ class ScorerConfig(Section):
     network: NetworkConfig = NetworkConfig()
 
 
+class UncertaintyConfig(Section):
+    graders: list[str] | None = None
+    refusal_rate: Share = 0.005
+    unscripted_sample: PositiveInt = 150
+
+
+class SlurmConfig(Section):
+    partition: str | None = None
+    memory: str = "4G"
+    time: str = "04:00:00"
+    gpus: NonNegativeInt = 0
+
+
 class RunConfig(Section):
     """How the work is run. No option here changes a result."""
 
     nj: PositiveInt | None = None
+    cmd: Literal["local", "slurm"] = "local"
+    slurm: SlurmConfig = SlurmConfig()
     device: Literal["auto", "cpu", "cuda"] = "auto"
     gpu_batch_seconds: PositiveFloat = 200.0
 
 
 class Config(Section):
     seed: NonNegativeInt = 0
+    init_model: str = "none"
     corpus: CorpusConfig = CorpusConfig()
     demo: DemoConfig = DemoConfig()
     lang: LangConfig = LangConfig()
@@ -151,6 +176,7 @@ class Config(Section):
     pseudo: PseudoConfig = PseudoConfig()
     anchor: AnchorConfig = AnchorConfig()
     scorer: ScorerConfig = ScorerConfig()
+    uncertainty: UncertaintyConfig = UncertaintyConfig()
     run: RunConfig = RunConfig()
 
     @model_validator(mode="after")

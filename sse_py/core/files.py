@@ -26,6 +26,10 @@ def file_digest(path: Path) -> str:
         return hashlib.file_digest(stream, "sha256").hexdigest()[:32]
 
 
+def folder_digest(folder: Path) -> str:
+    return digest_of({path.name: file_digest(path) for path in folder.iterdir() if path.is_file()})
+
+
 @contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` when the block succeeds."""

@@ -24,6 +24,18 @@ class Scale(BaseModel):
     def from_unit(self, value: Value) -> Value:
         return (value + 1) * self.span / 2 + self.low
 
+    def complaint(self, name: str, value: float) -> str:
+        return f"{name} is rated {value:g}, off the scale of {self.low:g} to {self.high:g}"
+
+
+class Score(BaseModel):
+    """`low` to `high` is the 90% interval for the panel's score."""
+
+    value: float
+    std: float
+    low: float
+    high: float
+
 
 WORD_SCALE = Scale(low=0, high=10)
 PHONE_SCALE = Scale(low=0, high=2)
@@ -39,3 +51,6 @@ class Rubric(BaseModel):
     def main_aspect(self) -> str:
         """The aspect that stands for the whole: `total`, or else the first."""
         return "total" if "total" in self.aspects else self.aspects[0]
+
+    def is_upper_half(self, ratings: dict[str, float]) -> bool:
+        return self.scale.to_unit(ratings.get(self.main_aspect, self.scale.low)) >= 0

@@ -33,6 +33,11 @@ def save_weights(weights: dict[str, Tensor], path: Path) -> None:
         save_file({name: w.detach().cpu().contiguous() for name, w in weights.items()}, scratch)
 
 
+def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
+    """At most `count` items, evenly spaced."""
+    return items[:: max(math.ceil(len(items) / count), 1)]
+
+
 def shuffled_batches(
     items: Sequence[Item], size: int, rng: np.random.Generator
 ) -> list[list[Item]]:

@@ -5,6 +5,7 @@ Errors are planted, and the ratings are a formula of them. No person rated anyth
 
 from collections import defaultdict
 from pathlib import Path
+from statistics import fmean
 from typing import Any
 
 import numpy as np
@@ -73,7 +74,8 @@ def _reading(
     voice: Voice, weakness: float, rng: np.random.Generator
 ) -> tuple[np.ndarray, dict[str, Any]]:
     """A reading with wrong phones and pauses, and its entry for scores.json."""
-    words, rated = _sentence(rng), []
+    words = _sentence(rng)
+    rated: list[dict[str, Any]] = []
     phrases: list[list[list[str]]] = []
     for word in words:
         phones = stressed_phones(word)
@@ -81,14 +83,14 @@ def _reading(
         if not phrases or rng.random() < weakness * WORST_PAUSE_RATE:
             phrases.append([])
         phrases[-1].append([_other(p, rng) if w else p for p, w in zip(phones, wrong, strict=True)])
-        accuracy = round(10 * max(1 - 1.5 * int(np.count_nonzero(wrong)) / len(wrong), 0), 1)
+        accuracy = round(10 * max(1 - 1.5 * sum(wrong.tolist()) / len(wrong), 0), 1)
         marks = [0 if is_wrong else 2 for is_wrong in wrong]
         rated.append(
             {"text": word, "accuracy": accuracy, "phones": phones, "phones-accuracy": marks}
         )
     pause = np.zeros(SAMPLE_RATE // 3, np.float32)
     parts = [part for phrase in phrases for part in (voice.say(phrase, 1 + weakness / 3), pause)]
-    accuracy = round(float(np.mean([word["accuracy"] for word in rated])), 1)
+    accuracy = round(fmean(word["accuracy"] for word in rated), 1)
     fluency = round(max(10 - 2 * weakness - 1.5 * (len(phrases) - 1), 0), 1)
     return np.concatenate(parts), {
         "text": " ".join(words),

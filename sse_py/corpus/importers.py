@@ -8,20 +8,25 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.rubric import Rubric, Scale
 from sse_py.corpus.corpus import Corpus
+from sse_py.corpus.custom import import_custom
 from sse_py.corpus.speechocean762 import import_speechocean762
 
-IMPORTERS: dict[str, Callable[[Path, CorpusConfig], Corpus]] = {
+IMPORTERS: dict[str, Callable[[Path, CorpusConfig, Path], Corpus]] = {
+    "custom": import_custom,
     "speechocean762": import_speechocean762,
 }
 
 
-def import_corpus(path: Path, config: CorpusConfig) -> Corpus:
-    """Import a corpus, with the aspects and the scale that the configuration names."""
+def import_corpus(path: Path, config: CorpusConfig, clips: Path) -> Corpus:
+    """Import a corpus, with the aspects and the scale that the configuration names.
+
+    `clips` is a folder where an importer may write audio that is not yet a file of its own.
+    """
     if config.kind not in IMPORTERS:
         raise UserError(
             f"There is no corpus.kind '{config.kind}'. {suggest(config.kind, IMPORTERS)}"
         )
-    corpus = IMPORTERS[config.kind](path, config)
+    corpus = IMPORTERS[config.kind](path, config, clips)
     assert corpus.rubric is not None
     aspects = config.aspects or corpus.rubric.aspects
     for name in aspects:

@@ -16,7 +16,7 @@ ASPECTS = {"accuracy": "accuracy", "fluency": "fluency", "prosody": "prosodic", 
 """Our name for each aspect, and the corpus's."""
 
 
-def import_speechocean762(root: Path, config: CorpusConfig) -> Corpus:
+def import_speechocean762(root: Path, _config: CorpusConfig, _clips: Path) -> Corpus:
     if not (root / "train" / "wav.scp").is_file():
         raise UserError(
             f"{root} has no train/wav.scp. Give --corpus the folder of SpeechOcean762 that holds "

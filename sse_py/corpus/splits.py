@@ -3,6 +3,7 @@
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import replace
+from itertools import accumulate
 from statistics import fmean
 
 from sse_py.core.errors import UserError
@@ -21,7 +22,7 @@ def speakers_by_rating(utterances: Iterable[Utterance]) -> list[str]:
 
 def hold_out(utterances: list[Utterance], split: str, share: float) -> list[Utterance]:
     """Move a share of the rated training speakers to `split`, unless it has speech already."""
-    if any(utterance.split == split for utterance in utterances):
+    if any(utterance.split == split and utterance.ratings for utterance in utterances):
         return utterances
     speakers = speakers_by_rating(u for u in utterances if u.split == "train")
     count = max(round(share * len(speakers)), 1)
@@ -32,6 +33,15 @@ def hold_out(utterances: list[Utterance], split: str, share: float) -> list[Utte
         )
     chosen = {speakers[int((index + 0.5) * len(speakers) / count)] for index in range(count)}
     return [replace(u, split=split) if u.speaker in chosen else u for u in utterances]
+
+
+def limit_unrated(utterances: list[Utterance], max_hours: float | None) -> list[Utterance]:
+    """Of unrated speech keep only the training speakers', in a fixed random order up to the cap."""
+    unrated = [u for u in utterances if not u.ratings and u.split == "train"]
+    unrated.sort(key=lambda utterance: seed_of(utterance.id))
+    totals = zip(unrated, accumulate(u.duration / 3600 for u in unrated), strict=True)
+    kept = {u.id for u, hours in totals if max_hours is None or hours <= max_hours}
+    return [utterance for utterance in utterances if utterance.ratings or utterance.id in kept]
 
 
 def assign_folds(utterances: list[Utterance], count: int) -> list[int]:

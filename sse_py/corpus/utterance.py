@@ -31,6 +31,7 @@ class Utterance:
     text: str
     speaker: str
     split: str
+    phones: str | None = None
     words: list[Word] = field(default_factory=list)
     ratings: dict[str, float] = field(default_factory=dict)
     rater_scores: dict[str, list[float]] = field(default_factory=dict)

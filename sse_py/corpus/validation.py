@@ -45,7 +45,11 @@ def validate(corpus: Corpus, lexicon: Lexicon) -> Findings:
         except RecordingError as error:
             causes.append(f"{Path(utterance.audio).name}: {error}")
         try:
-            typed = [] if utterance.words else parse_prompt(utterance.text, lexicon).words
+            typed = (
+                []
+                if utterance.words
+                else parse_prompt(utterance.text, lexicon, utterance.phones).words
+            )
         except RecordingError as error:
             causes.append(str(error))
             typed = []
@@ -87,7 +91,4 @@ def _ratings_off_scale(corpus: Corpus) -> Iterator[str]:
             ]
         for name, value, scale in rated:
             if not scale.low <= value <= scale.high:
-                yield (
-                    f"{corpus.place(utterance)}: {name} is rated {value:g}, "
-                    f"off the scale of {scale.low:g} to {scale.high:g}"
-                )
+                yield f"{corpus.place(utterance)}: {scale.complaint(name, value)}"

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
-from sse_py.core.files import digest_of, file_digest
+from sse_py.core.files import digest_of, file_digest, read_json
 
 FILES = ["*.json", "*.txt", "model.safetensors", "model-*.safetensors"]
 
@@ -39,6 +39,10 @@ def locate(config: EncoderConfig) -> Path:
             f"Cannot download the encoder {config.name} ({type(error).__name__}). Check its name "
             "and the network, or name a folder that holds a copy of it."
         ) from error
+
+
+def family_of(config: EncoderConfig) -> str:
+    return str(read_json(locate(config) / "config.json").get("model_type", ""))
 
 
 def pin(config: EncoderConfig) -> EncoderConfig:

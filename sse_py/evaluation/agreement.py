@@ -1,27 +1,16 @@
-"""How well scores agree with ratings, overall and by band."""
+"""How well scores agree with ratings: overall, by band, by group, and beside the raters."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any
+from statistics import median
 
 import numpy as np
 
-from sse_py.core.metrics import bands, bias, pcc, rmse
-from sse_py.core.rubric import Rubric
-from sse_py.corpus.utterance import Utterance
-from sse_py.scoring.scores import Scores
+from sse_py.core import metrics
+from sse_py.core.rubric import Rubric, Scale
+from sse_py.evaluation.intervals import interval_figures
+from sse_py.evaluation.judged import Figures, Judged, groups_of, rounded, scores_and_ratings
 
-RESULTS_FORMAT = 1
-
-Figures = dict[str, Any]
-
-
-@dataclass(frozen=True)
-class Judged:
-    """A recording with both its raters' and the model's view."""
-
-    utterance: Utterance
-    scores: Scores
+RESAMPLES = 300
 
 
 def agreement(judged: Sequence[Judged], rubric: Rubric) -> Figures:
@@ -29,13 +18,7 @@ def agreement(judged: Sequence[Judged], rubric: Rubric) -> Figures:
     figures = {}
     for aspect in rubric.aspects:
         rated = [item for item in judged if aspect in item.utterance.ratings]
-        scores = np.array([item.scores.sentence[aspect] for item in rated])
-        ratings = np.array([item.utterance.ratings[aspect] for item in rated])
-        in_bands = bands(ratings, rubric.scale).items()
-        figures[aspect] = {
-            **summary(scores, ratings),
-            "bands": {name: summary(scores[own], ratings[own]) for name, own in in_bands},
-        }
+        figures[aspect] = _aspect_figures(rated, aspect, rubric.scale)
     for level, pairs in zip(("word", "phone"), _finer_pairs(judged), strict=True):
         if pairs:
             figures[level] = summary(*np.array(pairs).T)
@@ -43,11 +26,72 @@ def agreement(judged: Sequence[Judged], rubric: Rubric) -> Figures:
 
 
 def summary(scores: np.ndarray, ratings: np.ndarray) -> Figures:
-    measured = {f.__name__: f(scores, ratings) for f in (pcc, rmse, bias)}
-    return {**{name: v and round(v, 4) for name, v in measured.items()}, "count": len(scores)}
+    measured = {f.__name__: f(scores, ratings) for f in (metrics.pcc, metrics.rmse, metrics.bias)}
+    return rounded({**measured, "count": len(scores)})
 
 
-def _finer_pairs(judged: Sequence[Judged]) -> tuple[list[Any], list[Any]]:
+def full_summary(scores: np.ndarray, ratings: np.ndarray, scale: Scale) -> Figures:
+    """With kappa, and exact and adjacent agreement, on both sides rounded to whole points."""
+    points, rated_points = (metrics.whole_points(values, scale) for values in (scores, ratings))
+    gaps = np.abs(points - rated_points)
+    by_points = {
+        "qwk": metrics.quadratic_kappa(points, rated_points),
+        "exact": metrics.share(gaps == 0),
+        "adjacent": metrics.share(gaps <= 1),
+    }
+    return summary(scores, ratings) | rounded(by_points)
+
+
+def _aspect_figures(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figures:
+    scores, ratings = scores_and_ratings(rated, aspect)
+
+    def by(members: dict[str, np.ndarray]) -> Figures:
+        return {name: summary(scores[own], ratings[own]) for name, own in members.items()}
+
+    figures = {
+        **full_summary(scores, ratings, scale),
+        "ci95": _resample_speakers(rated, scores, ratings, scale),
+        "bands": by(metrics.bands(ratings, scale)),
+        "groups": {column: by(members) for column, members in groups_of(rated).items()},
+        "raters": _between_raters(rated, aspect, scale),
+    }
+    if rated and rated[0].estimates:
+        figures["uncertainty"] = interval_figures(rated, aspect, scale)
+    return figures
+
+
+def _resample_speakers(
+    rated: Sequence[Judged], scores: np.ndarray, ratings: np.ndarray, scale: Scale
+) -> Figures:
+    """95% intervals. One speaker's errors are alike, so whole speakers are drawn."""
+    speakers = list(metrics.members_by(item.utterance.speaker for item in rated).values())
+    if len(speakers) < 2:
+        return {}
+    draws = np.random.default_rng(0).integers(len(speakers), size=(RESAMPLES, len(speakers)))
+    samples = (np.concatenate([speakers[index] for index in draw]) for draw in draws)
+    found = [full_summary(scores[rows], ratings[rows], scale) for rows in samples]
+    values = {n: [f[n] for f in found if f[n] is not None] for n in found[0] if n != "count"}
+    return {
+        name: np.quantile(v, [0.025, 0.975]).round(4).tolist() for name, v in values.items() if v
+    }
+
+
+def _between_raters(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figures | None:
+    """Each rater against the median of the recording's other raters."""
+    panels = (item.utterance.rater_scores.get(aspect, []) for item in rated)
+    pairs = [
+        (score, median(panel[:index] + panel[index + 1 :]))
+        for panel in panels
+        if len(panel) > 1
+        for index, score in enumerate(panel)
+    ]
+    if not pairs:
+        return None
+    own, others = np.array(pairs).T
+    return full_summary(own, others, scale)
+
+
+def _finer_pairs(judged: Sequence[Judged]) -> tuple[list[tuple[float, float]], ...]:
     """Scores beside ratings, for words and for phones. A word that was not found scores 0."""
     words: list[tuple[float, float]] = []
     phones: list[tuple[float, float]] = []

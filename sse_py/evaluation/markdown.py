@@ -1,10 +1,16 @@
 """results.json as the tables of RESULTS.md."""
 
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
-from sse_py.evaluation.agreement import Figures
+from sse_py.evaluation.judged import Figures
+
+HEADINGS = {
+    "pcc": "PCC", "rmse": "RMSE", "mse": "MSE", "qwk": "QWK", "pcc_at_10": "PCC at 10% rejection",
+    "auc": "AUC", "auc_rr": "AUC_RR", "review": "share for review", "width": "mean width",
+    "held_out": "AUC_RR on held-out speakers",
+}  # fmt: skip
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -14,38 +20,122 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
 
 
 def results_page(results: Figures) -> str:
-    systems, main = results["systems"], results["main_aspect"]
-    parts = ["# Results"]
-    for split, counts in results["recordings"].items():
-        columns = list(results[split])
-        rows = [[name, *(_pair(s[split].get(c)) for c in columns)] for name, s in systems.items()]
-        parts += [
-            f"## The {split} set",
-            f"PCC / RMSE, on the {counts['scored']} recordings scored. {counts['skipped']} were "
-            f"left out. The exported model is `{results['exported']}`.",
-            table(["System", *columns], rows),
+    """The first set is reported in full, and the others by their agreement alone."""
+    first, *others = results["recordings"]
+    main = results[first][results["main_aspect"]]
+    parts = [
+        "# Results",
+        *_agreement(results, first),
+        *_systems(results, first),
+        *_breakdown(main, results["main_aspect"]),
+        *_uncertainty(main),
+        *_graders(results),
+        *_prompt_check(results),
+        *(part for split in others for part in _agreement(results, split)),
+        *_bookkeeping(results),
+    ]
+    return "\n\n".join(parts) + "\n"
+
+
+def _agreement(results: Figures, split: str) -> Iterator[str]:
+    counts, columns = results["recordings"][split], ["pcc", "rmse", "qwk", "exact", "adjacent"]
+    yield f"## The {split} set"
+    yield (
+        f"{counts['scored']} recordings were scored, and {counts['skipped']} left out. Brackets "
+        "hold 95% intervals from resampling speakers. QWK, exact and adjacent agreement are on "
+        "whole points."
+    )
+    rows = {
+        name: {column: _with_interval(figures, column) for column in columns}
+        for name, figures in results[split].items()
+    }
+    yield _figures("", rows, columns)
+    raters = {name: f["raters"] for name, f in results[split].items() if f.get("raters")}
+    if raters and split == next(iter(results["recordings"])):
+        yield "One rater against the median of the others:"
+        yield _figures("", raters, columns)
+
+
+def _systems(results: Figures, split: str) -> Iterator[str]:
+    systems = {name: system[split] for name, system in results.get("systems", {}).items()}
+    if systems:
+        columns, main = list(results[split]), results["main_aspect"]
+        yield "## Anchor, baselines and the exported scorer"
+        yield f"PCC / RMSE. The exported model is `{results['exported']}`."
+        rows = ([name, *(_pair(own.get(c)) for c in columns)] for name, own in systems.items())
+        yield table(["", *columns], rows)
+        yield f"The same for {_cell(main)}, within each band of the rating:"
+        rows = ([name, *map(_pair, own[main]["bands"].values())] for name, own in systems.items())
+        yield table(["", *results[split][main]["bands"]], rows)
+
+
+def _breakdown(main: Figures, aspect: str) -> Iterator[str]:
+    yield "## Bands and groups"
+    yield "![RMSE by band](bands.png)"
+    yield f"For {_cell(aspect)}. Bias is the mean of the score less the rating."
+    rows = _flatten({"rating": main["bands"], **main["groups"]})
+    yield _figures("", rows, ["count", "pcc", "rmse", "bias"])
+
+
+def _uncertainty(main: Figures) -> Iterator[str]:
+    if found := main.get("uncertainty"):
+        rows = {"all": found, **_flatten({"score": found["predicted_bands"], **found["groups"]})}
+        yield "## The 90% interval"
+        yield _figures("", rows, ["count", "coverage", "width", "review"])
+        yield (
+            f"Rejecting by std has AUC_RR {_cell(found['auc_rr'])}, and rejecting the lowest "
+            f"scores has {_cell(found['auc_rr_of_lowest_scores'])}."
+        )
+
+
+def _graders(results: Figures) -> Iterator[str]:
+    if graders := results.get("graders"):
+        columns, chosen = ["pcc", "mse", "pcc_at_10", "auc", "auc_rr"], graders["held_out_auc_rr"]
+        rows = {n: {**row, "held_out": chosen.get(n)} for n, row in graders["responses"].items()}
+        yield "## Graders"
+        yield (
+            "The last column chose the grader, and never saw the test set. `exported` is the "
+            f"scorer's own score, with the doubt of `{graders['chosen']}`."
+        )
+        yield _figures("Responses", rows, [*columns, "held_out"])
+        yield _figures("Speakers", graders["speakers"], columns)
+        yield f"The speakers' 90% interval covers {_cell(graders['speaker_coverage'])}."
+        yield "![Rejection curves](rejection.png)"
+
+
+def _prompt_check(results: Figures) -> Iterator[str]:
+    if check := results.get("prompt_check"):
+        yield "## The prompt check"
+        rows = [
+            ["paired with another prompt", check["other_prompts_refused"]],
+            ["true readings rated in the upper half of the scale", check["fair_readings_refused"]],
         ]
-        if split == "test":
-            in_bands = {name: system[split][main]["bands"] for name, system in systems.items()}
-            names = [
-                f"{name} (n={b['count']})" for name, b in results[split][main]["bands"].items()
-            ]
-            rows = [[name, *(b["rmse"] for b in own.values())] for name, own in in_bands.items()]
-            parts += [
-                f"RMSE of {_cell(main)}, by the band of the rating:",
-                table(["System", *names], rows),
-                "![RMSE by band](bands.png)",
-            ]
+        yield table(["Test recordings", "Share refused"], rows)
+
+
+def _bookkeeping(results: Figures) -> Iterator[str]:
     if results["skipped"]:
         header = ["id", "split", "step", "cause"]
-        parts += [
-            "## Left out",
-            table(header, ([r[c] for c in header] for r in results["skipped"])),
-        ]
-    times = [[row["stage"], row["step"], round(row["seconds"])] for row in results["times"]]
-    total = ["", "all", sum(row[2] for row in times)]
-    parts += ["## Time", table(["Stage", "Step", "Seconds"], [*times, total])]
-    return "\n\n".join(parts) + "\n"
+        yield "## Left out"
+        yield table(header, ([row[column] for column in header] for row in results["skipped"]))
+    if "times" in results:
+        times = [[row["stage"], row["step"], round(row["seconds"])] for row in results["times"]]
+        yield "## Time"
+        yield table(["Stage", "Step", "Seconds"], [*times, ["", "all", sum(t[2] for t in times)]])
+
+
+def _figures(corner: str, rows: Figures, columns: Sequence[str]) -> str:
+    header = [corner, *(HEADINGS.get(column, column) for column in columns)]
+    return table(header, ([name, *map(row.get, columns)] for name, row in rows.items()))
+
+
+def _flatten(groups: Figures) -> Figures:
+    return {f"{column} {name}": row for column, own in groups.items() for name, row in own.items()}
+
+
+def _with_interval(figures: Figures, name: str) -> str:
+    ends = figures.get("ci95", {}).get(name)
+    return _cell(figures.get(name)) + (f" ({ends[0]:.2f} to {ends[1]:.2f})" if ends else "")
 
 
 def _pair(figures: Figures | None) -> str:
@@ -55,6 +145,5 @@ def _pair(figures: Figures | None) -> str:
 def _cell(value: Any) -> str:
     if isinstance(value, float):
         return f"{value:.3f}"
-    return (
-        "–" if value is None else re.sub(r"([|<>\[\]*`\\])", r"\\\1", " ".join(str(value).split()))
-    )
+    text = "–" if value is None else " ".join(str(value).split())
+    return re.sub(r"([|<>\[\]*`\\])", r"\\\1", text)

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
-from sse_py.evaluation.agreement import Figures
+from sse_py.evaluation.intervals import CURVE_SHARES
+from sse_py.evaluation.judged import Figures
 
 
 def plot_bands(systems: dict[str, Figures], aspects: list[str], path: Path) -> None:
@@ -25,4 +26,18 @@ def plot_bands(systems: dict[str, Figures], aspects: list[str], path: Path) -> N
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("RMSE")
     panels[0].legend(frameon=False)
+    figure.savefig(path, dpi=90)
+
+
+def plot_rejection(graders: Figures, path: Path) -> None:
+    figure = Figure(figsize=(11, 4.2), layout="constrained")
+    styles = {"exported": "k-", "lowest scores": "k--", "ensemble spread": "k:"}
+    for panel, level in zip(figure.subplots(1, 2), ("responses", "speakers"), strict=True):
+        for name, row in graders[level].items():
+            width = 2 if name in styles else 1
+            curve = row.get("curve", CURVE_SHARES * np.nan)
+            panel.plot(CURVE_SHARES, curve, styles.get(name, "-"), linewidth=width, label=name)
+        panel.set(title=level, xlabel="share handed to a person", ylabel="PCC")
+        panel.spines[["top", "right"]].set_visible(False)
+    panel.legend(frameon=False, fontsize="small", ncols=2)
     figure.savefig(path, dpi=90)

@@ -8,9 +8,11 @@ import torch
 from torch import Tensor
 
 from sse_py.core.config import AnchorConfig
-from sse_py.core.training import fit, shuffled_batches
+from sse_py.core.training import fit, shuffled_batches, spread
 from sse_py.features.phone_features import WORD_COLUMNS, PhoneFeatures
 from sse_py.scoring.batch import Batch
+from sse_py.scoring.ensemble import Ensemble
+from sse_py.scoring.examples import Example
 from sse_py.scoring.network import Network
 
 RECORDINGS_FOR_STATISTICS = 40
@@ -28,8 +30,11 @@ def train_anchor(
 ) -> Network:
     """`load` pools a recording's frames when its batch is made, so no features are stored."""
     torch.manual_seed(seed)
-    spread = keys[:: max(len(keys) // RECORDINGS_FOR_STATISTICS, 1)]
-    sample = [features for key in spread for features in load(key)[0][::3]]
+    sample = [
+        features
+        for key in spread(keys, RECORDINGS_FOR_STATISTICS)
+        for features in load(key)[0][::3]
+    ]
     model = Network(config.network, sample[0].states.shape[1], aspects=1)
     model.standardise(sample)
     # Only off-task references have real words, so word boundaries would give the label away.
@@ -52,6 +57,15 @@ def train_anchor(
         checkpoint=checkpoint,
     )
     return model
+
+
+def anchor_targets(anchor: Ensemble, examples: Sequence[Example], mapping: str) -> np.ndarray:
+    """[examples, aspects]: what the anchor says of each true prompt, for iMSE to pull towards."""
+    outputs = np.array([anchor.predict(example.features).sentence.item() for example in examples])
+    ratings = np.stack([example.sentence for example in examples])
+    if mapping == "quantile":
+        return map_to_ratings(outputs, ratings)
+    return np.broadcast_to(outputs[:, None], ratings.shape)
 
 
 def map_to_ratings(anchor: np.ndarray, ratings: np.ndarray) -> np.ndarray:

@@ -1,12 +1,13 @@
 """Rated recordings as training examples, with every rating on the range of -1 to 1."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE, Rubric
 from sse_py.corpus.utterance import Utterance
 from sse_py.features.phone_features import PhoneFeatures
+from sse_py.scoring.scores import credit_for
 
 
 @dataclass(frozen=True)
@@ -32,3 +33,14 @@ class Example:
             WORD_SCALE.to_unit(np.array([word.accuracy for word in said], np.float32)),
             PHONE_SCALE.to_unit(np.array([r for word in phones for r in word], np.float32)),
         )
+
+    @property
+    def credit(self) -> float:
+        return credit_for(self.features, self.utterance.pronunciations)
+
+    def with_gop_labels(self) -> "Example":
+        """Stand-ins for word and phone ratings, from how clearly the TDNN hears each phone."""
+        phones = 2 * np.sqrt(self.features.column("peak_posterior")) - 1
+        _, firsts, sizes = np.unique(self.features.words, return_index=True, return_counts=True)
+        words = (np.add.reduceat(phones, firsts) / sizes).astype(np.float32)
+        return replace(self, words=words, phones=phones)

@@ -63,6 +63,15 @@ class Network(nn.Module):
         for scale, most in ((self.classical_scale, 50), (self.state_scale, 50)):
             scale.mul_(len(batch.phones) ** 0.5).clamp_(max=most)
 
+    def with_aspects(self, rows: list[int]) -> "Network":
+        """A copy whose aspects start from these aspects of this one."""
+        weights = self.state_dict()
+        for name in ("class_tokens", "sentence_weights", "sentence_bias"):
+            weights[name] = weights[name][rows]
+        copy = Network(self.config, len(self.state_mean), len(rows))
+        copy.load_state_dict(weights)
+        return copy
+
     def forward(self, batch: Batch) -> Outputs:
         classical = (batch.classical - self.classical_mean) * self.classical_scale
         states = (batch.states - self.state_mean) * self.state_scale

@@ -4,11 +4,13 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sse_py.asr.prompt_graph import Words
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE, Rubric
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.ensemble import Prediction
 
 ASPECTS_OF_DELIVERY = ("fluency", "prosody")
+FORGIVEN_PHONES = 2
 
 
 @dataclass(frozen=True)
@@ -18,29 +20,36 @@ class Scores:
     sentence: dict[str, float]
     words: dict[int, float]
     phones: dict[int, list[float]]
-    completeness: float
 
     @classmethod
     def of(
-        cls, prediction: Prediction, features: PhoneFeatures, prompt_words: int, rubric: Rubric
+        cls, prediction: Prediction, features: PhoneFeatures, credit: float, rubric: Rubric
     ) -> "Scores":
         said, firsts = np.unique(features.words, return_index=True)
-        completeness = len(said) / prompt_words
-        values = discount(prediction.sentence.mean(0), completeness, rubric)
+        values = discount(prediction.sentence.mean(0), credit, rubric)
         words = WORD_SCALE.from_unit(prediction.words.mean(0))
         phones = np.split(PHONE_SCALE.from_unit(prediction.phones.mean(0)), firsts[1:])
         return cls(
             dict(zip(rubric.aspects, rubric.scale.from_unit(values).tolist(), strict=True)),
             dict(zip(said.tolist(), words.tolist(), strict=True)),
             {int(word): values.tolist() for word, values in zip(said, phones, strict=True)},
-            completeness,
         )
 
 
-def discount(values: np.ndarray, completeness: float, rubric: Rubric) -> np.ndarray:
+def credit_for(features: PhoneFeatures, prompt: Words) -> float:
+    """The share of the prompt's phones that were said.
+
+    One very short word is forgiven, since a weak "a" or "the" is often taken for an omitted one.
+    """
+    said = set(features.words.tolist())
+    missing = sum(len(ways[0]) for index, ways in enumerate(prompt) if index not in said)
+    return len(features.phones) / (len(features.phones) + max(missing - FORGIVEN_PHONES, 0))
+
+
+def discount(values: np.ndarray, credit: float, rubric: Rubric) -> np.ndarray:
     """Give words that were not said the bottom score, except in aspects of delivery.
 
     This is a rule and not learnt, since rated corpora hold few unfinished readings.
     """
-    shares = [1.0 if aspect in ASPECTS_OF_DELIVERY else completeness for aspect in rubric.aspects]
+    shares = [1.0 if aspect in ASPECTS_OF_DELIVERY else credit for aspect in rubric.aspects]
     return np.asarray((values + 1) * shares - 1)

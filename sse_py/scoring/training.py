@@ -8,13 +8,15 @@ import torch
 from torch import Tensor
 
 from sse_py.core.config import ScorerConfig
-from sse_py.core.training import fit, shuffled_batches
+from sse_py.core.training import fit, shuffled_batches, spread
 from sse_py.scoring.batch import Batch
 from sse_py.scoring.examples import Example
 from sse_py.scoring.losses import LOSSES
 from sse_py.scoring.network import Network
 
 RECORDINGS_FOR_STATISTICS = 500
+MIN_STEPS_PER_EPOCH = 20
+"""A small corpus gets smaller batches, or it would have too few steps to learn in."""
 
 
 def train_network(
@@ -23,12 +25,14 @@ def train_network(
     config: ScorerConfig,
     seed: int,
     checkpoint: Path | None = None,
+    start: Network | None = None,
 ) -> Network:
     """`anchor` is [examples, aspects]: the anchor's prediction for each true prompt."""
     torch.manual_seed(seed)
-    model = Network(config.network, examples[0].features.states.shape[1], anchor.shape[1])
-    spread = examples[:: max(len(examples) // RECORDINGS_FOR_STATISTICS, 1)]
-    model.standardise([example.features for example in spread])
+    model = start or Network(config.network, examples[0].features.states.shape[1], anchor.shape[1])
+    if start is None:
+        model.standardise([e.features for e in spread(examples, RECORDINGS_FOR_STATISTICS)])
+    batch_size = min(config.batch_size, max(len(examples) // MIN_STEPS_PER_EPOCH, 4))
     sentence_loss = LOSSES[config.loss]
 
     def loss_of(indices: list[int]) -> Tensor:
@@ -48,7 +52,7 @@ def train_network(
 
     fit(
         model,
-        lambda rng: shuffled_batches(range(len(examples)), config.batch_size, rng),
+        lambda rng: shuffled_batches(range(len(examples)), batch_size, rng),
         loss_of,
         name=checkpoint.stem if checkpoint else "scorer",
         epochs=config.epochs,

@@ -64,7 +64,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 
 STEP = Step(
-    inputs={"data": "prepare_data", "frames": "cache_frames", "tdnn": "train_tdnn"},
+    inputs={"data": "prepare_data", "frames": "cache_frames", "tdnn": "train_tdnn or reuse_tdnn"},
     options=lambda job: job.sections("align"),
     run=_run,
     shard_worker=_shard_worker,

@@ -19,20 +19,16 @@ from sse_py.core.frames import FRAME_RATE, FrameCache, is_whole, save_arrays
 from sse_py.core.training import choose_device
 from sse_py.corpus.utterance import read_utterances, speech_digest
 from sse_py.encoders.front_end import signal_arrays
-from sse_py.encoders.hub import locate, pin, weights_key
 from sse_py.encoders.registry import load_encoder
 from sse_py.stages.shards import run_shards
 from sse_py.stages.step import Job, Row, Step
-from sse_py.stages.stores import FrameStore, cache_beside
+from sse_py.stages.stores import FrameStore, cache_beside, describe_encoders
 
 log = logging.getLogger(__name__)
 
 
 def _describe(job: Job) -> Row:
-    return {
-        "encoders": [pin(encoder).model_dump() for encoder in job.config.encoders],
-        "keys": [weights_key(locate(encoder)) for encoder in job.config.encoders],
-    }
+    return describe_encoders(job.config.encoders)
 
 
 def _cache(job: Job) -> FrameCache:
@@ -40,21 +36,22 @@ def _cache(job: Job) -> FrameCache:
 
 
 def _run(job: Job) -> None:
-    cache, device = _cache(job), choose_device(job.config.run.device).type
+    cache, is_local = _cache(job), job.config.run.cmd == "local"
+    on_gpu = is_local and choose_device(job.config.run.device).type == "cuda"
     index, todo = [], {}
     for u in read_utterances(job.inputs["data"]):
         index.append({"id": u.id, "digest": u.digest})
         if not all(map(is_whole, cache.paths(u.digest))):
             todo[u.digest] = {"audio": u.audio, "digest": u.digest, "perturbation": u.perturbation}
-    log.info("encoding %d of %d recordings, on the %s", len(todo), len(index), device)
+    log.info("encoding %d of %d recordings", len(todo), len(index))
     if todo:
         # Here, so that a wrong encoder fails once and a conversion is not done by every job.
         for encoder in job.config.encoders:
-            load_encoder(encoder, device)
+            load_encoder(encoder, "cuda" if on_gpu else "cpu")
         # The cache is this step's record of what is done, and the shards differ on each run.
         for stale in job.scratch.glob("*.jsonl"):
             stale.unlink()
-        run_shards(job, todo.values(), jobs=1 if device == "cuda" else None)
+        run_shards(job, todo.values(), jobs=1 if on_gpu else None, wants_gpu=True)
     rows = ({**row, "frames": _length(cache.paths(row["digest"])[-1])} for row in index)
     write_jsonl(job.folder / "index.jsonl", rows)
     write_json(job.folder / "encoders.json", _describe(job))
@@ -68,6 +65,7 @@ def _length(prosody: Path) -> int:
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     cache, device = _cache(job), choose_device(job.config.run.device).type
     encoders = [load_encoder(encoder, device) for encoder in job.config.encoders]
+    log.info("encoding on the %s", device)
     batch_frames = int(job.config.run.gpu_batch_seconds * FRAME_RATE) if device == "cuda" else 0
 
     def process(_shard: int, rows: list[Row]) -> list[Row]:

@@ -19,9 +19,14 @@ def _names(text: str) -> list[str]:
     return [name.strip().lower() for name in text.split(",")]
 
 
+def _model(text: str) -> str:
+    return text if text in ("none", "shipped") else os.path.abspath(text)
+
+
 REMEMBERED = {
     "corpus": ("corpus.path", os.path.abspath),
     "native-corpus": ("corpus.native_path", os.path.abspath),
+    "init-model": ("init_model", _model),
     "scale": ("corpus.scale", _names),
     "aspects": ("corpus.aspects", _names),
 }
@@ -47,15 +52,34 @@ def main() -> None:
         log.info("%s is %s, as in the last run (%s)", key, kept[key], memory)
     kept |= given
     config = load_config(args.config, [*kept.items(), *map(parse_setting, args.set)])
+    if config.corpus.kind != "speechocean762" and not config.corpus.path:
+        raise UserError("This recipe needs your corpus, as in --corpus ratings.csv --scale 1,5.")
     resolved = _with_full_paths(config, must_exist=given.keys())
+    if config.init_model != "none":
+        resolved |= _from_initial_model(config)
     write_json(memory, kept)
     write_json(args.work / "config.json", resolved)
     # run.sh reads these lines.
-    print(resolved["corpus"]["path"] or "", resolved["corpus"]["native_path"] or "", sep="\n")
+    paths = (resolved["corpus"][name] or "" for name in ("path", "native_path"))
+    print(*paths, config.init_model, sep="\n")
+
+
+def _from_initial_model(config: Config) -> dict[str, Any]:
+    """Its TDNN and its scorer fit only the frames that they learnt from."""
+    from sse_py.assess.model import ModelInfo, initial_model
+
+    folder = initial_model(_model(config.init_model))
+    assert folder is not None
+    encoders = ModelInfo.read(folder).encoders
+    if config.encoders not in (encoders, Config().encoders):
+        raise UserError(
+            f"{folder} has other encoders. Leave them unset, or pass --init-model none."
+        )
+    return {"init_model": _model(config.init_model), "encoders": [e.model_dump() for e in encoders]}
 
 
 def _with_full_paths(config: Config, must_exist: Collection[str]) -> dict[str, Any]:
-    """The steps run in the work folder, and the user's paths are relative to where they are."""
+    """So that config.json means the same from any folder, and on any node of a cluster."""
     values = config.model_dump()
     for key in PATH_OPTIONS:
         section, name = key.split(".")

@@ -1,4 +1,4 @@
-"""Compare the exported model, the anchor alone and the baselines with the raters.
+"""Compare the exported model, the anchor alone, the baselines and the graders with the raters.
 
 results.json is also copied to the folder above OUTPUT.
 """
@@ -6,23 +6,32 @@ results.json is also copied to the folder above OUTPUT.
 import logging
 import shutil
 import time
+from collections.abc import Sequence
 
 import numpy as np
 
 from sse_py.assess.model import Model
 from sse_py.core.artifacts import Artifact
-from sse_py.core.files import atomic, read_json, write_json
+from sse_py.core.files import atomic, read_json, seed_of
+from sse_py.core.metrics import share
 from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
-from sse_py.evaluation.agreement import RESULTS_FORMAT, Figures, Judged, agreement
-from sse_py.evaluation.markdown import results_page
-from sse_py.evaluation.plots import plot_bands
+from sse_py.corpus.other_prompts import OtherPrompts
+from sse_py.evaluation.agreement import agreement
+from sse_py.evaluation.graders import compare_graders
+from sse_py.evaluation.judged import Figures, Judged, rounded
+from sse_py.evaluation.results import write_results
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.scoring.examples import Example
 from sse_py.scoring.scores import Scores
 from sse_py.stages import STAGE_OF
 from sse_py.stages.step import Job, Row, Step, skipped_so_far
-from sse_py.stages.stores import read_examples
+from sse_py.stages.stores import AlignmentStore, read_examples
+from sse_py.uncertainty import DEFAULT_REVIEW_RATE
+from sse_py.uncertainty.graders import load_grader
+from sse_py.uncertainty.match_examples import evidence_for
+from sse_py.uncertainty.trust import load_groups
+from sse_py.uncertainty.vectors import Response
 
 log = logging.getLogger(__name__)
 
@@ -32,58 +41,89 @@ def _run(job: Job) -> None:
     model, trained = Model.load(job.inputs["model"]), job.upstream_options("scorer")["scorer"]
     rubric, exported = model.info.rubric, trained["loss"]
     anchor = Ensemble.load(job.inputs["anchor"], "anchor")
-    scorers = {loss: Ensemble.load(job.inputs["scorer"], loss) for loss in trained["baselines"]}
-    scorers[exported] = model.scorer
+    losses = [loss for loss in trained["baselines"] if loss != exported]
+    baselines = {loss: Ensemble.load(job.inputs["scorer"], loss) for loss in losses}
     skipped = skipped_so_far(job.inputs["model"])
 
-    systems: dict[str, Figures] = {name: {} for name in ["anchor", *scorers]}
-    counts = {}
+    systems: dict[str, Figures] = {name: {} for name in ["anchor", *baselines, exported]}
+    results: Figures = {"recordings": {}}
     for split in ("test", "dev"):
         examples = read_examples(job.inputs["data"], job.inputs["features"], [split])
-        counts[split] = {
-            "scored": len(examples),
-            "skipped": sum(row["split"] == split for row in skipped),
-        }
-        systems["anchor"][split] = agreement(
-            [_anchor_only(anchor, e, rubric) for e in examples], rubric
-        )
-        for name, scorer in scorers.items():
-            judged = [_judge(scorer, e, rubric) for e in track(examples, f"{name} on {split}")]
+        left_out = sum(row["split"] == split for row in skipped)
+        results["recordings"][split] = {"scored": len(examples), "skipped": left_out}
+        alone = [_anchor_only(anchor, example, rubric) for example in examples]
+        systems["anchor"][split] = agreement(alone, rubric)
+        for name, scorer in baselines.items():
+            responses = _respond(scorer, examples, f"{name} on {split}")
+            judged = [_judge(e, r, rubric) for e, r in zip(examples, responses, strict=True)]
             systems[name][split] = agreement(judged, rubric)
+        responses = _respond(model.scorer, examples, f"{exported} on {split}")
+        judged = [_judge(e, r, rubric, model) for e, r in zip(examples, responses, strict=True)]
+        systems[exported][split] = agreement(judged, rubric)
+        if split == "test" and any(rubric.main_aspect in e.utterance.ratings for e in examples):
+            results["graders"] = _graders(job, model, judged, responses)
+            results["prompt_check"] = _prompt_check(job, model, examples)
 
-    results = {
-        "format": RESULTS_FORMAT,
-        **systems[exported],
-        "main_aspect": rubric.main_aspect,
-        "exported": exported,
-        "systems": systems,
-        "recordings": counts,
-        "skipped": skipped,
-        "times": _times(job, time.monotonic() - started),
-    }
-    write_json(job.folder / "results.json", results)
-    on_test = {name: system["test"] for name, system in systems.items()}
-    plot_bands(on_test, rubric.aspects, job.folder / "bands.png")
-    (job.folder / "RESULTS.md").write_text(results_page(results), encoding="utf-8")
+    described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
+    results |= {"systems": systems, "skipped": skipped, "times": _times(job, started)}
+    write_results({**systems[exported], **described, **results}, job.folder)
 
 
-def _judge(scorer: Ensemble, example: Example, rubric: Rubric) -> Judged:
-    prediction, words = scorer.predict(example.features), len(example.utterance.words)
-    return Judged(example.utterance, Scores.of(prediction, example.features, words, rubric))
+def _respond(scorer: Ensemble, examples: Sequence[Example], what: str) -> list[Response]:
+    return [
+        Response(e.features, scorer.predict(e.features), e.credit)
+        for e in track(examples, what)
+    ]
+
+
+def _judge(
+    example: Example, response: Response, rubric: Rubric, model: Model | None = None
+) -> Judged:
+    utterance, main = example.utterance, rubric.main_aspect
+    scores = Scores.of(response.prediction, example.features, response.credit, rubric)
+    if model is None:
+        return Judged(utterance, scores)
+    estimates = model.trust.estimates(response, scores.sentence, rubric.scale)
+    review = model.trust.is_doubtful(main, estimates[main].std, DEFAULT_REVIEW_RATE)
+    return Judged(utterance, scores, estimates, review)
 
 
 def _anchor_only(anchor: Ensemble, example: Example, rubric: Rubric) -> Judged:
     """Its one output, stretched to the scale, stands for every aspect."""
     value = rubric.scale.from_unit(float(np.mean(anchor.predict(example.features).sentence)))
-    return Judged(example.utterance, Scores(dict.fromkeys(rubric.aspects, value), {}, {}, 1.0))
+    return Judged(example.utterance, Scores(dict.fromkeys(rubric.aspects, value), {}, {}))
 
 
-def _times(job: Job, own_seconds: float) -> list[Row]:
+def _graders(job: Job, model: Model, judged: list[Judged], responses: list[Response]) -> Figures:
+    folder, rubric = job.inputs["uncertainty"], model.info.rubric
+    fitted, states = read_json(folder / "graders.json"), load_groups(folder / "graders.safetensors")
+    graders = {name: load_grader(name, states[name]) for name in fitted["held_out_auc_rr"]}
+    rows = [row for row, item in enumerate(judged) if rubric.main_aspect in item.utterance.ratings]
+    rated, own = [judged[row] for row in rows], [responses[row] for row in rows]
+    compared = compare_graders(rated, own, graders, fitted["error_unit"], model.trust, rubric)
+    return {"chosen": model.trust.info.grader, **fitted, **compared}
+
+
+def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figures:
+    aligned, others = AlignmentStore(job.inputs["ali"]), OtherPrompts(e.utterance for e in examples)
+    check, costs = model.trust.info.prompt_match, model.info.align
+    wrong, fair = [], []
+    for utterance in track([example.utterance for example in examples], "the prompt check"):
+        acoustics = aligned.acoustics(utterance.id)
+        other = others.draw(utterance, seed_of(utterance.id))
+        wrong.append(check.log_odds(evidence_for(other, acoustics, costs)))
+        if model.info.rubric.is_upper_half(utterance.ratings):
+            fair.append(check.log_odds(evidence_for(utterance.pronunciations, acoustics, costs)))
+    refused = {"other_prompts_refused": wrong, "fair_readings_refused": fair}
+    return rounded({name: share(np.array(odds) < 0) for name, odds in refused.items()})
+
+
+def _times(job: Job, started: float) -> list[Row]:
     steps = [
         (STAGE_OF[made.step], f"{made.step} ({made.path.name})", made.stamp["seconds"])
         for made in Artifact.read(job.inputs["model"]).lineage()
     ]
-    steps.append((STAGE_OF[job.step], job.step, round(own_seconds, 1)))
+    steps.append((STAGE_OF[job.step], job.step, round(time.monotonic() - started, 1)))
     return [dict(zip(("stage", "step", "seconds"), row, strict=True)) for row in sorted(steps)]
 
 
@@ -100,9 +140,11 @@ def _finish(job: Job) -> None:
 STEP = Step(
     inputs={
         "data": "prepare_data",
+        "ali": "align",
         "features": "make_features",
         "anchor": "train_anchor",
         "scorer": "train_scorer",
+        "uncertainty": "train_uncertainty",
         "model": "export_model",
     },
     run=_run,

@@ -1,36 +1,29 @@
 """Write the model folder, which holds all that scoring needs but the encoder."""
 
-from sse_py.asr.tdnn import Tdnn
 from sse_py.assess.card import model_card
-from sse_py.assess.model import Model, ModelInfo
-from sse_py.corpus.utterance import read_rubric, read_utterances
-from sse_py.scoring.ensemble import Ensemble
+from sse_py.core.artifacts import Artifact
+from sse_py.corpus.utterance import read_utterances
+from sse_py.stages.assembly import MODEL_INPUTS, assemble
 from sse_py.stages.step import Job, Step
-from sse_py.stages.stores import FrameStore
+from sse_py.uncertainty.trust import Trust
 
 
 def _run(job: Job) -> None:
-    training = list(read_utterances(job.inputs["data"], ["train"]))
-    info = ModelInfo(
-        rubric=read_rubric(job.inputs["data"]),
-        levels=["word", "phone"] if any(u.words[0].phone_accuracy for u in training) else [],
-        encoders=FrameStore(job.inputs["frames"]).encoders,
-        align=job.upstream_options("ali")["align"],
-    )
-    scorer = Ensemble.load(job.inputs["scorer"], job.upstream_options("scorer")["scorer"]["loss"])
-    Model(info, Tdnn.load(job.inputs["tdnn"]), scorer).save(job.folder)
+    model = assemble(job, Trust.load(job.inputs["uncertainty"]))
+    model.save(job.folder)
     corpus = job.upstream_options("data")
     sources = ["synthetic"] * 2 if corpus["synthetic"] else [corpus["kind"], "librispeech"]
-    (job.folder / "README.md").write_text(model_card(info, training, *sources), encoding="utf-8")
+    training = list(read_utterances(job.inputs["data"], ["train"]))
+    if Artifact.read(job.inputs["tdnn"]).step == "reuse_tdnn":
+        initial = (job.inputs["tdnn"] / "README.md").read_text(encoding="utf-8")
+        card = (
+            model_card(model.info, training, sources[0], "reused")
+            + "\n#"
+            + initial.replace("Model card", "The card of the model that it started from", 1)
+        )
+    else:
+        card = model_card(model.info, training, *sources)
+    (job.folder / "README.md").write_text(card, encoding="utf-8")
 
 
-STEP = Step(
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "tdnn": "train_tdnn",
-        "ali": "align",
-        "scorer": "train_scorer",
-    },
-    run=_run,
-)
+STEP = Step(inputs={**MODEL_INPUTS, "uncertainty": "train_uncertainty"}, run=_run)

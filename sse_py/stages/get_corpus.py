@@ -1,18 +1,21 @@
-"""Download a public corpus or, with corpus.synthetic, synthesise one in the same layout."""
+"""Download a public corpus or, with corpus.synthetic, synthesise one in the same layout.
+
+An OUTPUT named `learners` gets SpeechOcean762, and one named `native` gets Mini LibriSpeech.
+"""
 
 from sse_py.core.errors import UserError
 from sse_py.stages.step import Job, Row, Step
 
 
 def _options(job: Job) -> Row:
-    part = job.inputs["part"].name
+    part = job.output.name
     if part not in ("learners", "native"):
-        raise UserError(f"PART is 'learners' or 'native', not '{part}'.")
+        raise UserError(f"OUTPUT must be a folder named 'learners' or 'native', not '{part}'.")
     return {"part": part, **(job.sections("demo", "seed") if job.config.corpus.synthetic else {})}
 
 
 def _run(job: Job) -> None:
-    native = job.inputs["part"].name == "native"
+    native = job.output.name == "native"
     if job.config.corpus.synthetic:
         from sse_py.corpus import demo
 
@@ -25,7 +28,6 @@ def _run(job: Job) -> None:
 
 
 STEP = Step(
-    arguments={"part": "'learners' for SpeechOcean762, or 'native' for Mini LibriSpeech"},
     inputs={},
     options=_options,
     run=_run,

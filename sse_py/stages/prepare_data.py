@@ -1,32 +1,84 @@
-"""Check a rated corpus, hold a dev set out of train by speaker, and write lhotse manifests."""
+"""Check a rated corpus, hold dev and test sets out by speaker, and write lhotse manifests."""
 
 import logging
+from collections import Counter
+from functools import lru_cache
+from pathlib import Path
 
+import numpy as np
+
+from sse_py.core.config import CorpusConfig
+from sse_py.core.errors import UserError
 from sse_py.core.files import write_json
+from sse_py.core.metrics import whole_points
+from sse_py.core.rubric import Rubric
+from sse_py.corpus.corpus import Corpus
 from sse_py.corpus.importers import import_corpus
-from sse_py.corpus.splits import hold_out
+from sse_py.corpus.splits import hold_out, limit_unrated
+from sse_py.corpus.utterance import Utterance
+from sse_py.stages.forecast import forecast
 from sse_py.stages.preparation import fingerprint, usable_utterances, write_splits
 from sse_py.stages.step import Job, Row, Step
+
+MAX_POINTS_SHOWN = 11
+UNUSED_OPTIONS = {"path", "native_path", "perturbed_native", "lexicon"}
 
 log = logging.getLogger(__name__)
 
 
+def _corpus(job: Job) -> Corpus:
+    clips = job.output.with_name(f"{job.output.name}.clips")
+    return _import_once(job.inputs["corpus"], job.config.corpus.model_dump_json(), clips)
+
+
+@lru_cache(1)
+def _import_once(path: Path, config: str, clips: Path) -> Corpus:
+    """Both the digest and the work need the corpus, and its commands must not run twice."""
+    return import_corpus(path, CorpusConfig.model_validate_json(config), clips)
+
+
 def _options(job: Job) -> Row:
-    config = job.config.corpus
-    return {
-        "contents": fingerprint(job, import_corpus(job.inputs["corpus"], config)),
-        **config.model_dump(include={"kind", "synthetic", "dev_share", "max_unusable_share"}),
-    }
+    options = job.config.corpus.model_dump(mode="json", exclude=UNUSED_OPTIONS)
+    return {"contents": fingerprint(job, _corpus(job)), **options}
 
 
 def _run(job: Job) -> None:
-    corpus = import_corpus(job.inputs["corpus"], job.config.corpus)
+    corpus, config = _corpus(job), job.config.corpus
     assert corpus.rubric is not None
     scale = corpus.rubric.scale
     log.info("aspects: %s, from %g to %g", ", ".join(corpus.rubric.aspects), scale.low, scale.high)
-    utterances = hold_out(usable_utterances(job, corpus), "dev", job.config.corpus.dev_share)
-    write_splits(job, utterances)
+    utterances = usable_utterances(job, corpus)
+    if all(utterance.speaker == utterance.id for utterance in utterances):
+        log.warning("no speakers are named, so one voice may be in two splits and flatter results")
+    utterances = hold_out(hold_out(utterances, "test", config.test_share), "dev", config.dev_share)
+    kept = limit_unrated(utterances, config.max_unrated_hours)
+    if len(kept) < len(utterances):
+        log.info(
+            "%d unrated recordings are not used: they are of dev or test speakers, or are past "
+            "corpus.max_unrated_hours",
+            len(utterances) - len(kept),
+        )
+    write_splits(job, kept)
+    _describe_ratings(kept, corpus.rubric)
     write_json(job.folder / "rubric.json", corpus.rubric.model_dump())
+    log.info("%s", forecast(kept, job.config))
 
 
-STEP = Step(arguments={"corpus": "the rated corpus"}, inputs={}, options=_options, run=_run)
+def _describe_ratings(utterances: list[Utterance], rubric: Rubric) -> None:
+    scale = rubric.scale
+    step = max(np.ceil(scale.span / (MAX_POINTS_SHOWN - 1)), 1)
+    for aspect in rubric.aspects:
+        rated = [u for u in utterances if aspect in u.ratings]
+        if len({u.speaker for u in rated if u.split == "train"}) < 2:
+            raise UserError(f"Under two training speakers are rated for {aspect}. Use --aspects.")
+        points = whole_points(np.array([u.ratings[aspect] for u in rated]), scale)
+        counts = sorted(Counter(points // step * step + scale.low).items())
+        log.info("ratings of %s: %s", aspect, ", ".join(f"{p:g}: {n}" for p, n in counts))
+
+
+STEP = Step(
+    arguments={"corpus": "SpeechOcean762's folder or, with corpus.kind=custom, your own corpus"},
+    inputs={},
+    options=_options,
+    run=_run,
+)

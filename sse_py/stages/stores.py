@@ -1,6 +1,6 @@
 """Readers of the outputs that several steps use."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import fields
 from itertools import groupby
 from pathlib import Path
@@ -14,6 +14,7 @@ from sse_py.core.config import EncoderConfig
 from sse_py.core.files import read_json, read_jsonl
 from sse_py.core.frames import Arrays, FrameCache, Frames
 from sse_py.corpus.utterance import read_rubric, read_utterances
+from sse_py.encoders.hub import locate, pin, weights_key
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.examples import Example
 from sse_py.stages.step import Row
@@ -21,6 +22,14 @@ from sse_py.stages.step import Row
 
 def cache_beside(frames: Path) -> Path:
     return frames.with_name(f"{frames.name}.cache")
+
+
+def describe_encoders(encoders: Sequence[EncoderConfig]) -> Row:
+    """The contents of encoders.json."""
+    return {
+        "encoders": [pin(encoder).model_dump() for encoder in encoders],
+        "keys": [weights_key(locate(encoder)) for encoder in encoders],
+    }
 
 
 class FrameStore:
@@ -52,6 +61,9 @@ class AlignmentStore:
 
     def alignments(self) -> Iterator[tuple[str, Alignment]]:
         return ((row["id"], Alignment.of(row["spans"], row["extras"])) for row in self._rows())
+
+    def alignments_of(self, keys: Collection[str]) -> dict[str, Alignment]:
+        return {key: alignment for key, alignment in self.alignments() if key in keys}
 
     def acoustics(self, key: str) -> Acoustics:
         path = self._folder / "acoustics" / f"{self._shard_of[key]}.safetensors"

@@ -43,6 +43,10 @@ class Prompt:
     words: list[PromptWord]
     ignored: list[str]
 
+    @property
+    def pronunciations(self) -> list[list[Pronunciation]]:
+        return [word.pronunciations for word in self.words]
+
 
 def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) -> Prompt:
     """`phones`, with `|` between words, fixes the pronunciation and may stand without a text."""

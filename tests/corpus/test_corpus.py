@@ -18,7 +18,7 @@ from tests.corpus.helpers import write_speechocean
 
 
 def check(root):
-    return validate(import_corpus(root, CorpusConfig()), Lexicon())
+    return validate(import_corpus(root, CorpusConfig(), root / "clips"), Lexicon())
 
 
 @pytest.mark.parametrize("phones", [["HH", "AY1"], "HH AY1"], ids=["list", "string"])

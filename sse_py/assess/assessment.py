@@ -1,0 +1,71 @@
+"""What scoring a recording returns. docs/assessment.md describes each field."""
+
+from typing import Any, Literal
+
+from pydantic import BaseModel
+
+from sse_py.core.rubric import Score
+
+ASSESSMENT_FORMAT = 1
+
+Status = Literal["scored", "review", "off_prompt", "no_speech", "error"]
+WordError = Literal["none", "mispronounced", "omitted", "inserted", "repeated"]
+
+
+class Reason(BaseModel):
+    code: str
+    message: str
+
+
+class PhoneResult(BaseModel):
+    phone: str | None
+    heard: str | None
+    ipa: str | None
+    heard_ipa: str | None
+    start: float | None = None
+    end: float | None = None
+    accuracy: float | None = None
+
+
+class WordResult(BaseModel):
+    text: str
+    offset: int | None = None
+    start: float | None = None
+    end: float | None = None
+    accuracy: float | None = None
+    error: WordError
+    phones: list[PhoneResult]
+
+    @property
+    def in_prompt(self) -> bool:
+        return self.error not in ("inserted", "repeated")
+
+
+class Pause(BaseModel):
+    start: float
+    end: float
+
+
+class Assessment(BaseModel):
+    format: int = ASSESSMENT_FORMAT
+    id: str | None = None
+    audio: str | None = None
+    audio_path: str | None = None
+    speaker: str | None = None
+    text: str | None = None
+    text_source: Literal["prompt", "transcript"] | None = None
+    duration: float | None = None
+    status: Status
+    reasons: list[Reason] = []
+    scale: tuple[float, float]
+    scores: dict[str, Score] | None = None
+    completeness: float | None = None
+    words_correct_per_minute: float | None = None
+    pauses: list[Pause] = []
+    words: list[WordResult] = []
+
+    def to_dict(self) -> dict[str, Any]:
+        return self.model_dump(mode="json")
+
+    def to_json(self) -> str:
+        return self.model_dump_json()

@@ -1,0 +1,152 @@
+"""Feedback on each word and phone: its times, its score, and what was heard."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from sse_py.asr.alignment import Alignment
+from sse_py.asr.prompt_graph import NO_WORD
+from sse_py.assess.assessment import Pause, PhoneResult, WordResult
+from sse_py.core.frames import FRAME_RATE
+from sse_py.scoring.scores import Scores
+from sse_py.text.phones import IPA, PHONES, SILENCE
+from sse_py.text.prompt import PromptWord, bare
+
+MISPRONOUNCED_BELOW = 7.0
+WRONG_PHONE_BELOW = 1.0
+DOUBTFUL_PHONE_BELOW = 1.5
+HEARD_MARGIN = 1.0
+"""In nats a frame: how far another phone must lead before it is reported as heard."""
+MAX_DROPPED_FRAMES = 3
+MIN_HEARD_FRAMES = 2
+MIN_PAUSE_SECONDS = 0.3
+
+
+class Feedback:
+    """Describes the words of one recording, whose frame 0 is `offset` frames into its audio."""
+
+    def __init__(self, posteriors: np.ndarray, offset: int, duration: float) -> None:
+        self._posteriors = posteriors.astype(np.float32)
+        self._offset, self._duration = offset, duration
+
+    def words(
+        self, prompt: Sequence[PromptWord], alignment: Alignment, scores: Scores
+    ) -> list[WordResult]:
+        """The prompt's words in order, with other speech where it was said."""
+        extras = [
+            self._extra(prompt, word, start, end, repeated=word in scores.words)
+            for word, start, end in reversed(alignment.extras.tolist())
+        ]
+        edges = np.searchsorted(alignment.words, np.arange(len(prompt) + 1))
+        results = []
+        for index, word in enumerate(prompt):
+            rows = range(edges[index], edges[index + 1])
+            if not rows:
+                results.append(_omitted(word))
+                continue
+            marks = zip(rows, scores.phones[index], strict=True)
+            phones = [self._phone(alignment, row, accuracy) for row, accuracy in marks]
+            while extras and (extras[-1].start or 0) < (phones[0].start or 0):
+                results.append(extras.pop())
+            results.append(_said(word, phones, scores.words[index]))
+        return results + extras[::-1]
+
+    def unread(self, prompt: Sequence[PromptWord]) -> list[WordResult]:
+        """For a recording of something else: no word of the prompt, and the sounds that it has."""
+        other = self._extra(prompt, NO_WORD, 0, len(self._posteriors))
+        return [*map(_omitted, prompt), *([other] if other.phones else [])]
+
+    def _phone(self, alignment: Alignment, row: int, accuracy: float) -> PhoneResult:
+        _, phone, start, end = alignment.spans[row].tolist()
+        lpp = self._posteriors[start:end].mean(0)
+        best: int | None = int(lpp.argmax())
+        # The TDNN is native and hears accent as other phones, so the raters' view must agree.
+        if accuracy >= DOUBTFUL_PHONE_BELOW or lpp.max() - lpp[phone] < HEARD_MARGIN:
+            best = phone
+        elif best == SILENCE or (
+            end - start <= MAX_DROPPED_FRAMES
+            and best in alignment.phones[max(row - 1, 0) : row + 2]
+        ):
+            best = None
+        heard = None if best is None else PHONES[best]
+        return _phone_result(PHONES[phone], heard, *self._times(start, end), round(accuracy, 2))
+
+    def _extra(
+        self, prompt: Sequence[PromptWord], word: int, start: int, end: int, repeated: bool = False
+    ) -> WordResult:
+        phones, position = [], start
+        for phone, run in itertools.groupby(self._posteriors[start:end].argmax(1).tolist()):
+            first, position = position, position + len(list(run))
+            if phone != SILENCE and position - first >= MIN_HEARD_FRAMES:
+                phones.append(_phone_result(None, PHONES[phone], *self._times(first, position)))
+        sounds = "".join(phone.heard_ipa or "" for phone in phones)
+        begins, ends = self._times(start, end)
+        return WordResult(
+            text=f"/{sounds}/" if word == NO_WORD else bare(prompt[word].text),
+            start=begins,
+            end=ends,
+            error="repeated" if repeated else "inserted",
+            phones=phones,
+        )
+
+    def _times(self, start: int, end: int) -> tuple[float, float]:
+        begins, ends = ((frame + self._offset) / FRAME_RATE for frame in (start, end))
+        return begins, min(ends, self._duration)
+
+
+def pauses(words: Sequence[WordResult]) -> list[Pause]:
+    spans = _spans(words)
+    gaps = ((before[1], after[0]) for before, after in itertools.pairwise(spans))
+    return [Pause(start=a, end=b) for a, b in gaps if round(b - a, 3) >= MIN_PAUSE_SECONDS]
+
+
+def words_correct_per_minute(words: Sequence[WordResult]) -> float:
+    """Over the time from the first word of the prompt that was said to the last."""
+    spans = _spans([word for word in words if word.in_prompt])
+    correct = sum(word.error == "none" for word in words)
+    return round(60 * correct / (spans[-1][1] - spans[0][0]), 1) if spans else 0.0
+
+
+def _spans(words: Sequence[WordResult]) -> list[tuple[float, float]]:
+    return [(w.start, w.end) for w in words if w.start is not None and w.end is not None]
+
+
+def _phone_result(
+    phone: str | None,
+    heard: str | None,
+    start: float | None = None,
+    end: float | None = None,
+    accuracy: float | None = None,
+) -> PhoneResult:
+    ipa, heard_ipa = IPA.get(phone or ""), IPA.get(heard or "")
+    return PhoneResult(
+        phone=phone,
+        heard=heard,
+        ipa=ipa,
+        heard_ipa=heard_ipa,
+        start=start,
+        end=end,
+        accuracy=accuracy,
+    )
+
+
+def _said(word: PromptWord, phones: list[PhoneResult], accuracy: float) -> WordResult:
+    accuracy = round(accuracy, 1)
+    has_wrong_phone = any((phone.accuracy or 0) < WRONG_PHONE_BELOW for phone in phones)
+    return WordResult(
+        text=word.text,
+        offset=word.offset,
+        start=phones[0].start,
+        end=phones[-1].end,
+        accuracy=accuracy,
+        error="mispronounced" if accuracy < MISPRONOUNCED_BELOW or has_wrong_phone else "none",
+        phones=phones,
+    )
+
+
+def _omitted(word: PromptWord) -> WordResult:
+    phones = [_phone_result(phone, None, accuracy=0) for phone in word.pronunciations[0]]
+    return WordResult(
+        text=word.text, offset=word.offset, accuracy=0, error="omitted", phones=phones
+    )

@@ -1,0 +1,27 @@
+"""Why a status is not `scored`, and warnings. Programs may rely on the codes."""
+
+from sse_py.assess.assessment import Reason
+from sse_py.text.prompt import Prompt, bare
+
+NO_SPEECH = Reason(code="no_speech", message="No speech was heard. Check the microphone.")
+OFF_PROMPT = Reason(code="off_prompt", message="The speech is not a reading of this prompt.")
+UNCERTAIN = Reason(code="uncertain", message="The score is among the most doubtful.")
+CLIPPED = Reason(code="clipped", message="The audio is clipped. Record at a lower gain.")
+NOISY = Reason(code="noisy", message="The audio is noisier than the model's training speech.")
+NOT_ENGLISH = Reason(code="not_english", message="The speech does not sound like English.")
+UNCLEAR = Reason(code="unclear", message="The transcript does not fit the sounds that were heard.")
+TRANSCRIBED = Reason(
+    code="transcribed", message="No text was given, so the speech is scored against a transcript."
+)
+
+
+def prompt_warnings(prompt: Prompt) -> list[Reason]:
+    guessed = {bare(w.text): " ".join(w.pronunciations[0]) for w in prompt.words if w.guessed}
+    warnings = [
+        ("guessed_pronunciation", f"'{word}' is not in the dictionary; it is taken to be {phones}.")
+        for word, phones in guessed.items()
+    ] + [
+        ("ignored_word", f"'{word}' is not English, and was not assessed.")
+        for word in dict.fromkeys(prompt.ignored)
+    ]
+    return [Reason(code=code, message=message) for code, message in warnings]

@@ -1,0 +1,54 @@
+"""A grade for each speaker: the mean of their responses, with its own interval and review flag."""
+
+from collections.abc import Sequence
+from typing import Literal
+
+import numpy as np
+from pydantic import BaseModel
+
+from sse_py.assess import reasons
+from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Reason
+from sse_py.assess.model import Model
+from sse_py.core.rubric import Score
+from sse_py.uncertainty.calibration import doubt_of_mean
+
+UNUSABLE = Reason(
+    code="unusable_responses",
+    message="A third or more of the responses are unscored, off the prompt or of unusual audio.",
+)
+_UNUSUAL = (reasons.OFF_PROMPT, reasons.CLIPPED, reasons.NOISY, reasons.NOT_ENGLISH)
+
+
+class SpeakerGrade(BaseModel):
+    format: int = ASSESSMENT_FORMAT
+    speaker: str
+    responses: int
+    scored: int
+    status: Literal["scored", "review"]
+    reasons: list[Reason]
+    scale: tuple[float, float]
+    scores: dict[str, Score] | None
+
+
+def grade_speaker(
+    speaker: str, assessments: Sequence[Assessment], model: Model, review_rate: float
+) -> SpeakerGrade:
+    """Responses without scores are left out of the mean: a dead microphone is no failed test."""
+    rubric, scored = model.info.rubric, [a.scores for a in assessments if a.scores]
+    unusable = sum(not a.scores or any(r in _UNUSUAL for r in a.reasons) for a in assessments)
+    doubts, grades = [UNUSABLE] * (3 * unusable >= len(assessments)), {}
+    for aspect, calibration in model.trust.info.aspects.items() if scored else ():
+        values, stds = np.array([(s[aspect].value, s[aspect].std) for s in scored]).T
+        std = calibration.speaker.factor * doubt_of_mean(stds, calibration.shared)
+        grades[aspect] = calibration.speaker.estimate(values.mean(), std, rubric.scale)
+        if aspect == rubric.main_aspect and calibration.speaker.is_doubtful(std, review_rate):
+            doubts.append(reasons.UNCERTAIN)
+    return SpeakerGrade(
+        speaker=speaker,
+        responses=len(assessments),
+        scored=len(scored),
+        status="review" if doubts else "scored",
+        reasons=doubts,
+        scale=(rubric.scale.low, rubric.scale.high),
+        scores=grades or None,
+    )

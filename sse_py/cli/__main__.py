@@ -1,0 +1,3 @@
+from sse_py.cli.main import main
+
+main()

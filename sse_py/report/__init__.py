@@ -1,0 +1,1 @@
+"""Assessments in the forms that people and other programs read."""

@@ -1,0 +1,66 @@
+"""An assessment for the terminal. Marks say everything that colour says."""
+
+import re
+import shutil
+import textwrap
+
+from sse_py.assess.assessment import Assessment, WordResult
+
+MARKS = {
+    "none": "{}",
+    "mispronounced": "*{}*",
+    "omitted": "[{}]",
+    "inserted": "+{}",
+    "repeated": "({})",
+}
+MAX_SOUNDS_SHOWN = 40
+RED, RESET = "\x1b[1;31m", "\x1b[0m"
+
+
+def render(assessment: Assessment, colour: bool = False) -> str:
+    lines = [f"{assessment.id}: {assessment.status.replace('_', ' ')}"]
+    lines += [f"  {reason.message}" for reason in assessment.reasons]
+    if assessment.scores:
+        lines += ["", *_scores(assessment), "", *_reading(assessment)]
+    text = "\n".join(map(printable, lines))
+    return re.sub(r"\*\S+\*", lambda word: RED + word[0] + RESET, text) if colour else text
+
+
+def printable(text: str) -> str:
+    """Control characters in a prompt or a file's name must not reach the terminal."""
+    return "".join(character if character.isprintable() else " " for character in text)
+
+
+def _scores(assessment: Assessment) -> list[str]:
+    scores = assessment.scores or {}
+    width = max(map(len, scores))
+    lines = [
+        f"  {name:<{width}}  {score.value:4.1f} / {assessment.scale[1]:g}"
+        f"   (90%: {score.low:.1f} to {score.high:.1f})"
+        for name, score in scores.items()
+    ]
+    said = "" if assessment.completeness is None else f"{assessment.completeness:.0%} complete; "
+    rate = f"{assessment.words_correct_per_minute:.0f} words correct a minute"
+    return [*lines, f"  {said}{rate}; pauses: {len(assessment.pauses)}"]
+
+
+def _reading(assessment: Assessment) -> list[str]:
+    marked = " ".join(MARKS[word.error].format(_label(word)) for word in assessment.words)
+    lines = [f"  {line}" for line in textwrap.wrap(marked, shutil.get_terminal_size().columns - 4)]
+    used = {word.error for word in assessment.words} - {"none"}
+    if used:
+        lines.append("  key: " + "  ".join(m.format(e) for e, m in MARKS.items() if e in used))
+    weak = [word for word in assessment.words if word.error == "mispronounced"]
+    width = max((len(word.text) for word in weak), default=0)
+    details = [
+        f"  {word.text:<{width}}  {word.accuracy:4.1f}"
+        f"  expected /{' '.join(phone.ipa or '' for phone in word.phones)}/"
+        f"  heard /{' '.join(phone.heard_ipa or '-' for phone in word.phones)}/"
+        for word in weak
+    ]
+    return [*lines, "", *details] if details else lines
+
+
+def _label(word: WordResult) -> str:
+    is_long = word.error == "inserted" and len(word.text) > MAX_SOUNDS_SHOWN
+    return f"{word.text[:MAX_SOUNDS_SHOWN]}…/" if is_long else word.text

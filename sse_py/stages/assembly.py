@@ -1,0 +1,37 @@
+"""Put the outputs of the training steps together as a model."""
+
+from sse_py.asr.tdnn import Tdnn
+from sse_py.assess.model import Model, ModelInfo
+from sse_py.core.config import EncoderConfig
+from sse_py.core.files import read_json
+from sse_py.corpus.utterance import read_rubric
+from sse_py.encoders.hub import family_of
+from sse_py.scoring.ensemble import Ensemble
+from sse_py.stages.step import Job
+from sse_py.stages.stores import FrameStore
+from sse_py.uncertainty.trust import Trust
+
+MODEL_INPUTS = {
+    "data": "prepare_data",
+    "frames": "cache_frames",
+    "tdnn": "train_tdnn or reuse_tdnn",
+    "ali": "align",
+    "scorer": "train_scorer",
+}
+
+
+def trained_scorer(job: Job) -> Ensemble:
+    return Ensemble.load(job.inputs["scorer"], job.upstream_options("scorer")["scorer"]["loss"])
+
+
+def assemble(job: Job, trust: Trust) -> Model:
+    encoders = FrameStore(job.inputs["frames"]).encoders
+    whispers = (e for e in encoders if family_of(e) == "whisper" and not e.name.endswith(".en"))
+    info = ModelInfo(
+        rubric=read_rubric(job.inputs["data"]),
+        finer_scores_from=read_json(job.inputs["scorer"] / "training.json")["finer_scores_from"],
+        encoders=encoders,
+        transcriber=next(whispers, EncoderConfig()),
+        align=job.upstream_options("ali")["align"],
+    )
+    return Model(info, Tdnn.load(job.inputs["tdnn"]), trained_scorer(job), trust)

@@ -1,0 +1,3 @@
+"""When a score should not be trusted."""
+
+DEFAULT_REVIEW_RATE = 0.1

@@ -1,0 +1,73 @@
+"""Whether a recording is a reading of its prompt at all: a logistic model of its alignment."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from pydantic import BaseModel
+
+from sse_py.asr.alignment import Alignment
+from sse_py.text.phones import SILENCE
+
+POSTERIOR_FLOOR = -8.0
+CHANCE_PEAK = 0.3
+
+
+class PromptMatch(BaseModel):
+    """Its log odds are shifted so that a recording under 0 is refused."""
+
+    weights: list[float]
+    bias: float
+
+    def log_odds(self, evidence: np.ndarray | None) -> float:
+        return -np.inf if evidence is None else float(evidence @ self.weights + self.bias)
+
+    @classmethod
+    def fit(
+        cls,
+        readings: Sequence[np.ndarray],
+        others: Sequence[np.ndarray],
+        fair_readings: Sequence[np.ndarray],
+        refusal_rate: float,
+    ) -> "PromptMatch":
+        """The threshold is even odds, or lower if that refuses too many of `fair_readings`."""
+        from sklearn.linear_model import LogisticRegression
+
+        evidence = np.stack([*readings, *others])
+        mean, spread = evidence.mean(0), evidence.std(0) + 1e-3
+        is_reading = np.arange(len(evidence)) < len(readings)
+        model = LogisticRegression(class_weight="balanced").fit(
+            (evidence - mean) / spread, is_reading
+        )
+        weights = model.coef_[0] / spread
+        bias = model.intercept_[0] - mean @ weights
+        lowest = np.quantile(np.stack(fair_readings or readings) @ weights + bias, refusal_rate)
+        return cls(weights=weights.tolist(), bias=bias - min(lowest, 0))
+
+
+def match_evidence(
+    alignment: Alignment, posteriors: np.ndarray, prompt_words: int
+) -> np.ndarray | None:
+    """How well the prompt's phones are heard where they were aligned, and what is left over."""
+    if not len(alignment.spans):
+        return None
+    logs = np.maximum(posteriors.astype(np.float32), POSTERIOR_FLOOR)
+    spans = [logs[start:end, phone] for _, phone, start, end in alignment.spans]
+    peaks = np.exp([span.max() for span in spans])
+    said = np.concatenate(spans)
+    extra = (alignment.extras[:, 2] - alignment.extras[:, 1]).sum()
+    extra_share = extra / (extra + len(said))
+    missing = 1 - len(np.unique(alignment.words)) / prompt_words
+    speech = logs[logs.argmax(1) != SILENCE]
+    return np.array(
+        [
+            said.mean(),
+            np.mean([span.mean() for span in spans]),
+            peaks.mean(),
+            # Many phones that fit are better evidence than a few, up to a point.
+            (peaks.mean() - CHANCE_PEAK) * np.sqrt(min(len(peaks), 30)),
+            np.exp(speech.max(1)).mean() if len(speech) else 0,
+            extra_share,
+            missing,
+            extra_share * missing,
+        ]
+    )

@@ -1,0 +1,101 @@
+"""All that stage 11 learns about when a score can be trusted, and its files."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+
+import numpy as np
+from pydantic import BaseModel
+from safetensors.numpy import load_file
+
+from sse_py.core.files import read_json, write_json
+from sse_py.core.frames import Arrays, save_arrays
+from sse_py.core.rubric import Scale, Score
+from sse_py.uncertainty.audio_quality import AudioLimits
+from sse_py.uncertainty.calibration import Calibration
+from sse_py.uncertainty.graders import Grader, load_grader
+from sse_py.uncertainty.prompt_match import PromptMatch
+from sse_py.uncertainty.vectors import Response, Vectoriser
+
+
+class AspectCalibration(BaseModel):
+    response: Calibration
+    speaker: Calibration
+    shared: float
+    """The correlation between the errors of one speaker's responses."""
+
+
+class TrustInfo(BaseModel):
+    grader: str
+    aspects: dict[str, AspectCalibration]
+    prompt_match: PromptMatch
+    audio_limits: AudioLimits
+    unscripted_widening: float = 1.0
+
+
+def doubt(grader: Grader, vectors: np.ndarray) -> np.ndarray:
+    """The expected error of the scorer's own score: the grader's spread and its disagreement."""
+    correction, variance = grader.predict(vectors)
+    return np.sqrt(variance + correction**2)
+
+
+class Trust:
+    def __init__(
+        self, info: TrustInfo, vectoriser: Vectoriser, states: Mapping[str, Arrays]
+    ) -> None:
+        """`states` holds each aspect's grader."""
+        self.info, self.vectoriser, self._states = info, vectoriser, states
+        self._graders = {
+            aspect: load_grader(info.grader, states[aspect]) for aspect in info.aspects
+        }
+
+    def estimates(
+        self,
+        response: Response,
+        values: Mapping[str, float],
+        scale: Scale,
+        unscripted: bool = False,
+    ) -> dict[str, Score]:
+        """The scorer's `values`, each with its std and interval."""
+        vector, scores = self.vectoriser([response]), {}
+        for aspect, grader in self._graders.items():
+            calibration = self.info.aspects[aspect].response
+            std = float(doubt(grader, vector)[0]) * calibration.factor * self._widening(unscripted)
+            scores[aspect] = calibration.estimate(values[aspect], std, scale)
+        return scores
+
+    def is_doubtful(self, aspect: str, std: float, rate: float, unscripted: bool = False) -> bool:
+        return self.info.aspects[aspect].response.is_doubtful(
+            std / self._widening(unscripted), rate
+        )
+
+    def _widening(self, unscripted: bool) -> float:
+        return self.info.unscripted_widening if unscripted else 1.0
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "uncertainty.json", self.info.model_dump())
+        groups = {f"grader/{aspect}": state for aspect, state in self._states.items()}
+        save_groups(
+            {**groups, "vectors": asdict(self.vectoriser)}, folder / "uncertainty.safetensors"
+        )
+
+    @classmethod
+    def load(cls, folder: Path) -> "Trust":
+        info = TrustInfo(**read_json(folder / "uncertainty.json"))
+        groups = load_groups(folder / "uncertainty.safetensors")
+        states = {aspect: groups[f"grader/{aspect}"] for aspect in info.aspects}
+        return cls(info, Vectoriser(**groups["vectors"]), states)
+
+
+def save_groups(groups: Mapping[str, Arrays], path: Path) -> None:
+    save_arrays(
+        {f"{g}/{name}": a for g, arrays in groups.items() for name, a in arrays.items()}, path
+    )
+
+
+def load_groups(path: Path) -> dict[str, Arrays]:
+    groups: dict[str, Arrays] = {}
+    for key, array in load_file(path).items():
+        group, _, name = key.rpartition("/")
+        groups.setdefault(group, {})[name] = array
+    return groups

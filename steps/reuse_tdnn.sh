@@ -1,0 +1,6 @@
+#!/usr/bin/env bash
+# Take the TDNN from the initial model.
+# usage: steps/reuse_tdnn.sh [options] OUTPUT
+set -euo pipefail
+. "$(dirname "$0")/../path.sh"
+run_step "$SSE_PYTHON" reuse_tdnn "$@"

@@ -1,0 +1,108 @@
+"""Review flags, and speech without a prompt."""
+
+import json
+import shutil
+
+import numpy as np
+import pytest
+from piper import PiperVoice
+
+from sse_py import Scorer, UserError
+from sse_py.assess.model import SHIPPED_MODEL
+from sse_py.assess.speakers import grade_speaker
+from sse_py.audio.decode import load_audio
+from sse_py.audio.perturb import add_noise, coloured_noise
+from sse_py.encoders.transcriber import MAX_CHUNK_SAMPLES, chunks, is_looping
+from tests.speech import PASSAGE, RATE, _voice, say
+
+TEXT = "My sister plays tennis every day"
+
+
+def codes(assessment):
+    return {reason.code for reason in assessment.reasons}
+
+
+def spanish():
+    """An English voice that is given Spanish phones."""
+    piper: PiperVoice = _voice("ljspeech")._piper
+    ipa = "bwˈenos dˈias sˈeɲoɾas i seɲˈoɾes. oj bˈamos a ablˈaɾ de la istˈoɾja de nwˈestɾa sjudˈad."
+    return load_audio(piper.phoneme_ids_to_audio(piper.phonemes_to_ids(list(ipa))), 22050)
+
+
+def test_the_review_rate_sets_who_is_flagged(scorer):
+    results = [Scorer(scorer.model, review_rate=r).score(say(TEXT), TEXT, sample_rate=RATE) for r in (0, 1)]
+    assert [(result.status, codes(result)) for result in results] == [("scored", set()), ("review", {"uncertain"})]
+    assert results[0].scores == results[1].scores
+    with pytest.raises(UserError, match="from 0 to 1"):
+        Scorer(scorer.model, review_rate=10)
+
+
+@pytest.mark.parametrize("fault", ["clipped", "noisy"])
+def test_unusual_audio_goes_to_a_person(scorer, fault):
+    clean = say(TEXT)
+    noise = coloured_noise(len(clean), np.random.default_rng(0))
+    samples = (10 * clean).clip(-1, 1) if fault == "clipped" else add_noise(clean, noise, snr=3)
+    result = scorer.score(samples, TEXT, sample_rate=RATE)
+    assert result.status == "review"
+    assert fault in codes(result)
+
+
+@pytest.mark.parametrize("text", [TEXT, None])
+def test_another_language_goes_to_a_person(scorer, text):
+    result = scorer.score(spanish(), text, sample_rate=RATE)
+    assert result.status == "review"
+    assert "not_english" in codes(result)
+
+
+def test_speech_without_a_prompt_is_scored_against_its_transcript(scorer):
+    result, prompted = (scorer.score(say(TEXT), text, sample_rate=RATE) for text in (None, TEXT))
+    assert (result.text_source, prompted.text_source) == ("transcript", "prompt")
+    assert result.text.lower().rstrip(".") == TEXT.lower()
+    assert result.scores["total"].value == pytest.approx(prompted.scores["total"].value, abs=0.1)
+    assert result.scores["total"].std >= prompted.scores["total"].std
+    assert result.completeness is None
+
+
+def test_a_long_answer_with_a_silence_gains_no_words(scorer):
+    samples = np.concatenate([say(PASSAGE), np.zeros(40 * RATE), say(PASSAGE, slowness=1.5)])
+    result = scorer.score(samples, sample_rate=RATE)
+    assert len(result.text.split()) == pytest.approx(140, abs=4)
+    assert result.words[-1].end > len(samples) / RATE - 1
+    assert max(pause.end - pause.start for pause in result.pauses) == pytest.approx(40.5, abs=0.5)
+
+
+def test_a_looping_transcript_gets_no_score(scorer):
+    result = scorer.score(np.tile(say("thank you"), 18), sample_rate=RATE)
+    assert (result.status, result.scores, codes(result)) == ("error", None, {"bad_transcript"})
+    assert not is_looping(PASSAGE)
+
+
+def test_chunks_cover_the_speech_once_and_fit_whisper():
+    stretches = [(0, RATE), (2 * RATE, 70 * RATE), (200 * RATE, 201 * RATE)]
+    found = list(chunks(stretches))
+    covered = np.zeros(202 * RATE, int)
+    for start, end in found:
+        covered[start:end] += 1
+        assert end - start <= MAX_CHUNK_SAMPLES + RATE
+    assert covered.max() == 1
+    assert all(covered[start:end].all() for start, end in stretches)
+
+
+def test_a_speakers_grade_is_surer_than_a_response_and_ignores_a_dead_microphone(scorer):
+    good, dead = (scorer.score(x, TEXT, sample_rate=RATE) for x in (say(TEXT), np.zeros(RATE)))
+    grade = grade_speaker("ann", [good] * 5 + [dead], scorer.model, 0.1)
+    assert (grade.status, grade.responses, grade.scored) == ("scored", 6, 5)
+    assert grade.scores["total"].value == good.scores["total"].value
+    assert grade.scores["total"].std < good.scores["total"].std
+    assert grade_speaker("bob", [good, dead], scorer.model, 0.1).status == "review"
+    assert grade_speaker("cy", [dead], scorer.model, 0.1).scores is None
+
+
+def test_a_newer_or_damaged_model_folder_is_refused_by_name(tmp_path):
+    folder = shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
+    (folder / "scorer.safetensors").write_bytes(b"half")
+    with pytest.raises(UserError, match="damaged"):
+        Scorer.load(folder)
+    (folder / "model.json").write_text(json.dumps({"format": 99}))
+    with pytest.raises(UserError, match="newer release"):
+        Scorer.load(folder)

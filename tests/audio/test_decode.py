@@ -1,0 +1,86 @@
+import io
+
+import numpy as np
+import pytest
+import soundfile
+
+from sse_py.audio.decode import MAX_BYTES, load_audio
+from sse_py.audio.level import normalise
+from sse_py.audio.prosody import track_prosody
+from sse_py.core.errors import RecordingError
+
+TONE = np.pad(0.5 * np.sin(2 * np.pi * 200 * np.arange(16000) / 16000), 8000).astype(np.float32)
+
+
+def wav(samples=TONE, rate=16000):
+    stream = io.BytesIO()
+    soundfile.write(stream, samples, rate, "PCM_16", format="WAV")
+    return stream.getvalue()
+
+
+@pytest.mark.parametrize(
+    "array",
+    [
+        TONE.astype(np.float64),
+        (TONE * 32768).astype(np.int16),
+        (TONE * 128 + 128).astype(np.uint8),
+        np.stack([TONE, TONE]),
+        np.stack([TONE, -TONE], axis=1),
+    ],
+    ids=["float64", "int16", "uint8", "channels first", "opposite phase"],
+)
+def test_arrays_of_any_type_and_layout(array):
+    np.testing.assert_allclose(load_audio(array, 16000), TONE, atol=0.01)
+
+
+@pytest.mark.parametrize("declared", [0, 1000, 200_000, 0x7FFFFFFF, 0xFFFFFFFF])
+def test_a_wrong_length_in_the_header_is_ignored(declared):
+    data = wav()
+    np.testing.assert_array_equal(load_audio(data[:40] + declared.to_bytes(4, "little") + data[44:]), load_audio(data))
+
+
+def test_metadata_after_the_samples_is_not_audio():
+    assert len(load_audio(wav() + b"LIST" + (400).to_bytes(4, "little") + b"x" * 400)) == len(TONE)
+
+
+@pytest.mark.parametrize(
+    ("audio", "rate", "message"),
+    [
+        (wav()[:30000], None, "truncated"),
+        (wav()[:44], None, "truncated"),
+        (TONE, None, "sample_rate"),
+        (TONE * np.nan, 16000, "not finite"),
+        (wav(np.zeros(605 * 1000), 1000), None, "limit of 10 minutes"),
+        (np.zeros(601 * 1000), 1000, "limit of 10 minutes"),
+    ],
+    ids=["cut off", "header alone", "no rate", "nan", "long file", "long array"],
+)
+def test_bad_audio_is_named(audio, rate, message):
+    with pytest.raises(RecordingError, match=message):
+        load_audio(audio, rate)
+
+
+def test_a_file_over_the_limit_is_refused(tmp_path):
+    with (tmp_path / "big.wav").open("wb") as stream:
+        stream.truncate(MAX_BYTES + 1)
+    with pytest.raises(RecordingError, match="limit of 200 MB"):
+        load_audio(tmp_path / "big.wav")
+
+
+def test_a_playlist_cannot_open_another_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "private.wav").write_bytes(wav())
+    with pytest.raises(RecordingError):
+        load_audio(b"ffconcat version 1.0\nfile private.wav\n")
+
+
+def test_gain_and_silence_at_the_ends_are_undone():
+    (plain, first), (changed, later) = normalise(TONE), normalise(np.pad(TONE / 10, 32000))
+    np.testing.assert_allclose(changed, plain, atol=1e-5)
+    assert later - first == 100
+
+
+def test_pitch_is_found_where_the_tone_is():
+    hertz = track_prosody(TONE)[:, 0]
+    np.testing.assert_allclose(hertz[27:73], 200, atol=1)
+    assert not hertz[:23].any()

@@ -1,0 +1,102 @@
+"""Accuracy through the installed `sse score`, with prompts as plain text.
+
+usage: python -m tests.benchmarks.command WORK {prompted,omissions,other,withheld} [EVERY]
+
+WORK is a work folder of egs/speechocean762. With EVERY, it takes one test recording in so many.
+"""
+
+import csv
+import json
+import subprocess
+import sys
+from pathlib import Path
+
+import numpy as np
+
+from sse_py.core.metrics import pcc, rmse
+from sse_py.corpus.utterance import read_utterances
+
+SSE = Path(sys.executable).with_name("sse")
+
+
+def score(utterances, texts, table):
+    with table.open("w", newline="") as stream:
+        rows = ([u.audio, text] for u, text in zip(utterances, texts, strict=True))
+        csv.writer(stream).writerows([["audio", "text"], *rows])
+    subprocess.run([SSE, "score", "--table", table, "--out", table.with_suffix(".jsonl")])
+    return [json.loads(line) for line in table.with_suffix(".jsonl").read_text().splitlines()]
+
+
+def prompt_words(result):
+    return [word for word in result["words"] if word["error"] not in ("inserted", "repeated")]
+
+
+def precision_recall(pairs):
+    found, true = np.array(pairs).T
+    return {"precision": true[found].mean(), "recall": found[true].mean(), "true": int(true.sum())}
+
+
+def statuses(results):
+    names = [result["status"] for result in results]
+    return {name: names.count(name) / len(names) for name in sorted(set(names))}
+
+
+def agreement(utterances, results):
+    scored = [(u, r["scores"]) for u, r in zip(utterances, results, strict=True) if r["scores"]]
+    figures = {"recordings": len(results), "statuses": statuses(results)}
+    for aspect in utterances[0].ratings:
+        rows = [[u.ratings[aspect], *(s[aspect][k] for k in ("value", "low", "high"))] for u, s in scored]
+        ratings, values, lows, highs = np.array(rows).T
+        covered = np.mean((lows <= ratings) & (ratings <= highs))
+        figures[aspect] = {"pcc": pcc(values, ratings), "rmse": rmse(values, ratings), "coverage": covered}
+    return figures
+
+
+def prompted(utterances, table):
+    results = score(utterances, [u.text for u in utterances], table)
+    pairs = [
+        (found["error"] == "mispronounced", word.accuracy < 7)
+        for u, result in zip(utterances, results, strict=True)
+        for word, found in zip(u.words, prompt_words(result), strict=False)
+    ]
+    fair = [r for u, r in zip(utterances, results, strict=True) if u.ratings["total"] >= 5]
+    refused = [not r["scores"] or not r["completeness"] for r in fair]
+    return agreement(utterances, results) | {
+        "mispronounced words": precision_recall(pairs),
+        "refused, of those rated 5 or more": np.mean(refused),
+    }
+
+
+def omissions(utterances, table):
+    """Each prompt gains one running word of the test prompts, unlike its neighbours, anywhere."""
+    rng, texts, planted = np.random.default_rng(0), [], []
+    running = [word.text for utterance in utterances for word in utterance.words]
+    for utterance in utterances:
+        words = [word.text for word in utterance.words]
+        place = int(rng.integers(len(words) + 1))
+        while (extra := running[rng.integers(len(running))]) in words[max(place - 1, 0) : place + 1]:
+            pass
+        texts.append(" ".join([*words[:place], extra, *words[place:]]))
+        planted.append(place)
+    pairs = []
+    for text, place, result in zip(texts, planted, score(utterances, texts, table), strict=True):
+        errors = [word["error"] for word in prompt_words(result)] or ["none"] * len(text.split())
+        pairs += [(error == "omitted", index == place) for index, error in enumerate(errors)]
+    return precision_recall(pairs)
+
+
+def other(utterances, table):
+    rng, prompts = np.random.default_rng(0), sorted({u.text for u in utterances})
+    texts = [str(rng.choice([text for text in prompts if text != u.text])) for u in utterances]
+    return {"recordings": len(texts), "statuses": statuses(score(utterances, texts, table))}
+
+
+def withheld(utterances, table):
+    return agreement(utterances, score(utterances, [""] * len(utterances), table))
+
+
+if __name__ == "__main__":
+    work, name, every = Path(sys.argv[1]), sys.argv[2], int([*sys.argv, 1][3])
+    test = list(read_utterances(work / "data" / "learners", ["test"]))[::every]
+    measure = {f.__name__: f for f in (prompted, omissions, other, withheld)}[name]
+    print(json.dumps(measure(test, work / f"benchmark-{name}.csv"), indent=1))

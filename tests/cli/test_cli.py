@@ -1,0 +1,128 @@
+import csv
+import json
+import os
+import subprocess
+import sys
+import zipfile
+
+import pytest
+from praatio import textgrid
+
+from sse_py.assess.model import SHIPPED_MODEL
+from tests.recipes.helpers import ROOT
+from tests.speech import encode, save, say
+
+TEXT = "We call it bear."
+HOSTILE = ["<b>hi</b>", "=1+1", "$(date)"]
+
+
+def sse(*arguments, status=0, cwd=None, **env):
+    command = [sys.executable, "-m", "sse_py.cli", *map(str, arguments)]
+    result = subprocess.run(command, capture_output=True, text=True, cwd=cwd, env=os.environ | env)
+    assert result.returncode == status, result.stderr
+    assert "Traceback" not in result.stderr
+    return result
+
+
+def read_csv(path):
+    with path.open(encoding="utf-8-sig", newline="") as stream:
+        return list(csv.DictReader(stream))
+
+
+@pytest.fixture
+def take(tmp_path):
+    return encode(tmp_path / "take1.m4a", say(TEXT), "aac")
+
+
+def test_the_command_and_the_library_agree_and_alignments_are_exported(scorer, take, tmp_path):
+    options = ["--json", "--textgrid", tmp_path / "grids", "--ctm", tmp_path / "a.ctm"]
+    printed = json.loads(sse("score", take, "--text", TEXT, *options).stdout)
+    assert printed == scorer.score(take, text=TEXT).to_dict()
+    assert printed["words"] == scorer.score(take.read_bytes(), text=TEXT).to_dict()["words"]
+    assert set(printed["scores"]["total"]) == {"value", "std", "low", "high"}
+    spans = [(word["start"], word["end"], word["text"]) for word in printed["words"]]
+    grid = textgrid.openTextgrid(tmp_path / "grids" / "take1.TextGrid", includeEmptyIntervals=False)
+    assert [tuple(entry) for entry in grid.getTier("words").entries] == spans
+    assert len(grid.getTier("phones").entries) == 10
+    start, end, _ = spans[0]
+    assert (tmp_path / "a.ctm").read_text().startswith(f"take1 1 {start:.2f} {end - start:.2f} We\n")
+
+
+def test_the_terminal_marks_weak_words_and_shows_their_sounds(tmp_path):
+    take = save(tmp_path / "a.wav", say("please answer the F_EH1_L_AH0_F_OW2_N"))
+    printed = sse("score", take, "--text", "Please answer the telephone quickly\x1b").stdout
+    assert "Please answer the *telephone* [quickly ]" in printed
+    assert "expected /t ɛ l ʌ f oʊ n/  heard /f ɛ l ʌ f oʊ n/" in printed
+
+
+def test_a_table_is_scored_past_its_bad_rows_and_its_text_stays_text(take, tmp_path):
+    (tmp_path / "empty.wav").touch()
+    rows = [f"bad;empty.wav;{TEXT};ann", f"gone;gone.wav;{TEXT};ann", "wide;a;b;c;d"]
+    rows += [f"{text};take1.m4a;{text};{text}" for text in HOSTILE] + [f"../up;take1.m4a;{TEXT};bob"]
+    (tmp_path / "t.csv").write_text("\n".join(["ID;Audio;Text;Speaker", *rows]))
+    out = tmp_path / "out"
+    options = ["--out", out / "r.csv", "--by-speaker", out / "s.csv", "--textgrid", out / "grids"]
+    lines = sse("score", "--table", tmp_path / "t.csv", "--json", *options, status=1).stdout
+    assert [json.loads(line)["text"] for line in lines.splitlines()][3:6] == HOSTILE
+    results = read_csv(out / "r.csv")
+    assert [row["status"] for row in results[:3]] == ["error"] * 3
+    assert [row["text"] for row in results[3:6]] == ["<b>hi</b>", "'=1+1", "$(date)"]
+    assert float(results[-1]["total_low"]) < float(results[-1]["total"]) <= 10
+    speakers = {row["speaker"]: row for row in read_csv(out / "s.csv")}
+    assert (speakers["ann"]["status"], speakers["bob"]["total"]) == ("review", results[-1]["total"])
+    assert "'=1+1" in speakers
+    assert len(list((out / "grids").iterdir())) == 4
+
+
+def test_evaluate_compares_with_ratings_on_another_scale(tmp_path):
+    said = {5: TEXT, 3: "we call", 1: "see you tomorrow"}
+    rows = [f"{save(tmp_path / f'{n}.wav', say(text)).name},{TEXT},{n}" for n, text in said.items()]
+    (tmp_path / "t.csv").write_text("\n".join(["audio,text,Total", *rows, f"gone.wav,{TEXT},2"]))
+    sse("evaluate", "--table", tmp_path / "t.csv", "--scale", "1,5", "--out", tmp_path / "out", status=1)
+    results = json.loads((tmp_path / "out" / "results.json").read_text())
+    assert results["test"]["total"]["pcc"] > 0.9
+    assert results["test"]["total"]["rmse"] < 1
+    assert results["recordings"] == {"test": {"scored": 3, "skipped": 1}}
+    assert "gone" in (tmp_path / "out" / "RESULTS.md").read_text()
+
+
+@pytest.mark.parametrize(
+    ("arguments", "message"),
+    [
+        (["score"], "AUDIO --table is required"),
+        (["score", "--table", "none.csv"], "Cannot read none.csv"),
+        (["score", "--table", "t.csv", "--out", "t.csv"], "is also an input"),
+        (["score", "--table", "t.csv", "--out", "r.xlsx"], ".jsonl or .csv"),
+        (["score", "--table", "t.csv", "--by-speaker", "s.csv"], "'speaker' column"),
+        (["score", "a.wav", "--review-rate", "10"], "such as 0.1 or 10%"),
+        (["score", "a.wav", "--model", "."], "no model.json"),
+    ],
+)
+def test_a_wrong_call_exits_with_2_and_loses_nothing(tmp_path, arguments, message):
+    (tmp_path / "t.csv").write_text("audio,text\na.wav,Hi\n")
+    assert message in sse(*arguments, status=2, cwd=tmp_path).stderr
+    assert (tmp_path / "t.csv").read_text() == "audio,text\na.wav,Hi\n"
+
+
+def test_a_downloaded_encoder_works_offline(take, tmp_path):
+    sse("download", "--to", tmp_path / "whisper")
+    offline = {"HF_HUB_OFFLINE": "1", "HF_HOME": str(tmp_path / "hub"), "SSE_CACHE": str(tmp_path)}
+    assert "Cannot download" in sse("score", take, "--text", TEXT, status=2, **offline).stderr
+    result = sse("score", take, "--text", TEXT, "--encoder", tmp_path / "whisper", **offline)
+    assert result.stdout.startswith("take1: scored")
+
+
+def test_help_and_import_load_nothing_heavy():
+    code = "import sys, sse_py.cli.main; sys.exit(bool({'numpy', 'torch'} & set(sys.modules)))"
+    assert subprocess.run([sys.executable, "-c", code]).returncode == 0
+
+
+def test_the_wheel_holds_the_model_and_scores_from_any_folder(take, tmp_path):
+    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
+        wheel.extractall(tmp_path / "site")
+    shipped = list((tmp_path / "site" / "sse_py" / "model").iterdir())
+    assert {path.name for path in shipped} == {path.name for path in SHIPPED_MODEL.iterdir()}
+    assert sum(path.stat().st_size for path in shipped) < 25e6
+    result = sse("score", take.name, "--text", TEXT, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
+    assert "total" in result.stdout

@@ -1,0 +1,53 @@
+"""Synthetic speech for tests and benchmarks."""
+
+from functools import cache
+
+import av
+import numpy as np
+import soundfile
+
+from sse_py.audio.decode import to_frame
+from sse_py.audio.perturb import add_noise, coloured_noise
+from sse_py.corpus.synthesis import Voice
+from sse_py.text.lexicon import stressed_phones
+
+RATE = 16000
+PASSAGE = (
+    "The old farmer walked down to the river every morning. He carried a basket of bread for the "
+    "ducks. One day he found a small boat under the bridge. Nobody in the village knew who had "
+    "left it there. He painted it green and gave it to the children. They spent the whole summer "
+    "on the water. When winter came they kept it in his barn beside the horses."
+)
+
+
+@cache
+def _voice(name):
+    return Voice(name)
+
+
+@cache
+def _sentence(text, slowness, voice):
+    words = [word.split("_") if "_" in word else stressed_phones(word) for word in text.split()]
+    return _voice(voice).say(words, slowness)
+
+
+def say(text, slowness=1.1, voice="ljspeech"):
+    """A quiet room's recording of dictionary words, or of phones joined as in `K_AE1_T`."""
+    sentences = [_sentence(s.strip(), slowness, voice) for s in text.split(".") if s.strip()]
+    samples = np.concatenate([np.pad(sentence, RATE // 5) for sentence in sentences])
+    noisy = add_noise(samples, coloured_noise(len(samples), np.random.default_rng(0)), snr=45)
+    return 0.7 * noisy / np.abs(noisy).max()
+
+
+def save(path, samples, subtype="PCM_16"):
+    soundfile.write(path, samples, RATE, subtype)
+    return path
+
+
+def encode(path, samples, codec, rate=48000, layout="mono", container=None):
+    with av.open(str(path), "w", format=container) as output:
+        stream = output.add_stream(codec, rate=rate, layout=layout)
+        frame = to_frame(samples, RATE)
+        frame.pts = 0
+        output.mux([*stream.encode(frame), *stream.encode(None)])
+    return path
