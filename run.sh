@@ -101,7 +101,7 @@ if stage 9 "train the anchor"; then
   step steps/train_anchor.sh frames/learners ali pseudo labels anchor
 fi
 if stage 10 "train the scorer with iMSE"; then
-  step steps/train_scorer.sh data/learners features anchor scorer
+  step steps/train_scorer.sh data/learners frames/learners ali features anchor scorer
 fi
 if stage 11 "train and calibrate uncertainty"; then
   step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer pseudo features \

@@ -16,7 +16,7 @@ PASSAGE = (
     "The old farmer walked down to the river every morning. He carried a basket of bread for the "
     "ducks. One day he found a small boat under the bridge. Nobody in the village knew who had "
     "left it there. He painted it green and gave it to the children. They spent the whole summer "
-    "on the water. When winter came they kept it in his barn beside the horses."
+    "on the water. When winter came they kept it in his barn beside the two horses."
 )
 
 
@@ -31,10 +31,10 @@ def _sentence(text, slowness, voice):
     return _voice(voice).say(words, slowness)
 
 
-def say(text, slowness=1.1, voice="ljspeech"):
+def say(text, slowness=1.1, voice="john"):
     """A quiet room's recording of dictionary words, or of phones joined as in `K_AE1_T`."""
     sentences = [_sentence(s.strip(), slowness, voice) for s in text.split(".") if s.strip()]
-    samples = np.concatenate([np.pad(sentence, RATE // 5) for sentence in sentences])
+    samples = np.concatenate([np.pad(sentence, RATE // 3) for sentence in sentences])
     noisy = add_noise(samples, coloured_noise(len(samples), np.random.default_rng(0)), snr=45)
     return 0.7 * noisy / np.abs(noisy).max()
 

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, PromptGraph
+from sse_py.text.phones import PHONE_ID
 
 
 @dataclass(frozen=True)
@@ -16,10 +17,12 @@ class Alignment:
     `spans` is [phones, 4]: word, phone, start and end, for the words said in their place.
     `extras` is [stretches, 3]: word, start and end, for other speech. Its word is `NO_WORD`, or a
     word of the prompt that was said again or out of its place.
+    `omitted` is [phones, 2]: word and phone, for the words that were not said.
     """
 
     spans: np.ndarray
     extras: np.ndarray
+    omitted: np.ndarray
 
     @property
     def words(self) -> np.ndarray:
@@ -38,11 +41,16 @@ class Alignment:
         return self.spans[:, 3]
 
     def as_row(self) -> dict[str, Any]:
-        return {"spans": self.spans.tolist(), "extras": self.extras.tolist()}
+        return {name: array.tolist() for name, array in vars(self).items()}
 
     @classmethod
-    def of(cls, spans: Any, extras: Any = ()) -> "Alignment":
-        return cls(np.array(spans, int).reshape(-1, 4), np.array(extras, int).reshape(-1, 3))
+    def of(cls, spans: Any, extras: Any = (), omitted: Any = ()) -> "Alignment":
+        parts = zip((spans, extras, omitted), (4, 3, 2), strict=True)
+        return cls(*(np.array(rows, int).reshape(-1, width) for rows, width in parts))
+
+    @classmethod
+    def from_row(cls, row: dict[str, Any]) -> "Alignment":
+        return cls.of(row["spans"], row["extras"], row["omitted"])
 
 
 @dataclass(frozen=True)
@@ -66,7 +74,14 @@ def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
     in_place = _longest_rising([attempt[0][0] for attempt in attempts])
     extras += [(a[0][0], a[0][2], a[-1][3]) for i, a in enumerate(attempts) if i not in in_place]
     spans = [span for index in sorted(in_place) for span in attempts[index]]
-    return Alignment.of(spans, sorted(extras, key=lambda extra: extra[1]))
+    said = {span[0] for span in spans}
+    omitted = [
+        (word, PHONE_ID[phone])
+        for word, ways in enumerate(graph.words)
+        if word not in said
+        for phone in ways[0]
+    ]
+    return Alignment.of(spans, sorted(extras, key=lambda extra: extra[1]), omitted)
 
 
 def _longest_rising(values: list[int]) -> set[int]:

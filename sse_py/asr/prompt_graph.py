@@ -18,7 +18,7 @@ GARBAGE = len(PHONES)
 """The column of `emission_scores` for speech that is not in the prompt."""
 NO_WORD = -1
 
-PAUSE_COST = 1.0
+PAUSE_COST, JUMP_COST = 1.0, 30.0
 MAX_SKIP, MAX_REPEAT = 5, 3
 COST_PER_FURTHER_WORD = 1.0
 FORCED_FRAMES = 3
@@ -49,6 +49,7 @@ class Arc(NamedTuple):
 class PromptGraph:
     """State 0 is the start. A path's tags say which unit has each frame."""
 
+    words: Words
     states: int = 0
     arcs: list[Arc] = field(default_factory=list)
     final_costs: dict[int, float] = field(default_factory=dict)
@@ -82,7 +83,7 @@ class PromptGraph:
 
 def strict_graph(words: Words) -> PromptGraph:
     """Every word once and in order, with optional pauses."""
-    graph = PromptGraph()
+    graph = PromptGraph(words)
     gaps = [graph.add_gap() for _ in range(len(words) + 1)]
     for index, ways in enumerate(words):
         for phones in ways:
@@ -103,7 +104,7 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
     def skip_cost(first: int, end: int) -> float:
         return costs.skip * (phones_before[min(end, first + MAX_SKIP)] - phones_before[first])
 
-    graph = PromptGraph()
+    graph = PromptGraph(words)
     gaps = [graph.add_gap() for _ in range(len(words) + 1)]
     detours = [graph.add_gap() for _ in gaps]
     for gap, detour in zip(gaps, detours, strict=True):
@@ -113,11 +114,13 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
     jumps = []
     if len(words) > MAX_SKIP:
         lost = graph.add_state()
-        graph.add_unit(Unit(NO_WORD, SILENCE), [(gap, 2 * costs.repeat) for gap in gaps], lost)
+        graph.add_unit(Unit(NO_WORD, SILENCE), [(gap, JUMP_COST) for gap in gaps], lost)
         jumps = [(lost, 0.0)]
     for index, ways in enumerate(words):
         entries = [(detours[index], 0.0), *jumps]
-        entries += [(gaps[index - n], skip_cost(index - n, index)) for n in range(min(MAX_SKIP, index) + 1)]
+        entries += [
+            (gaps[index - n], skip_cost(index - n, index)) for n in range(min(MAX_SKIP, index) + 1)
+        ]
         entries += [
             (side[index + n], costs.repeat + COST_PER_FURTHER_WORD * (n - 1))
             for n in range(1, min(MAX_REPEAT, len(words) - index) + 1)

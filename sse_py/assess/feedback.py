@@ -35,7 +35,7 @@ class Feedback:
     ) -> list[WordResult]:
         """The prompt's words in order, with other speech where it was said."""
         extras = [
-            self._extra(prompt, word, start, end, repeated=word in scores.words)
+            self._extra(prompt, word, start, end, repeated=word in alignment.words)
             for word, start, end in reversed(alignment.extras.tolist())
         ]
         edges = np.searchsorted(alignment.words, np.arange(len(prompt) + 1))

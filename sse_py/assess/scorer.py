@@ -203,7 +203,6 @@ class Scorer:
             "text": transcript.text,
             "text_source": "transcript",
             "reasons": [*fields["reasons"], reasons.TRANSCRIBED],
-            # A word of the transcript that is not in the audio is Whisper's fault.
             "completeness": None,
             "words": [word for word in fields["words"] if word.error != "omitted"],
         }
@@ -226,7 +225,11 @@ class Scorer:
         self, take: _Take, reading: _Reading, doubts: list[Reason], unscripted: bool
     ) -> Fields:
         trust, prompt = self.model.trust, reading.prompt
-        features = FeatureMaker(reading.frames, reading.posteriors)(reading.alignment)
+        # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
+        seen = Alignment.of(reading.alignment.spans, reading.alignment.extras)
+        features = FeatureMaker(reading.frames, reading.posteriors)(
+            seen if unscripted else reading.alignment
+        )
         prediction = self.model.scorer.predict(features)
         credit = 1.0 if unscripted else credit_for(features, prompt.pronunciations)
         scores = Scores.of(prediction, features, credit, self.rubric)
@@ -241,7 +244,7 @@ class Scorer:
             "status": "review" if doubts else "scored",
             "reasons": [*doubts, *reasons.prompt_warnings(prompt)],
             "scores": estimates,
-            "completeness": round(len(scores.words) / len(prompt.words), 4),
+            "completeness": round(len(set(reading.alignment.words)) / len(prompt.words), 4),
             "words_correct_per_minute": words_correct_per_minute(words),
             "pauses": pauses(words),
             "words": words,

@@ -93,6 +93,9 @@ def _from_array(array: np.ndarray, rate: int | None) -> np.ndarray:
 def _open(data: bytes, ignore_length: bool = False) -> av.container.InputContainer:
     # With no protocol allowed, a playlist cannot make FFmpeg open other files or hosts.
     options = {"protocol_whitelist": "none", "ignore_length": str(int(ignore_length))}
+    if data.startswith(b"RIFF"):
+        # Or FFmpeg searches the samples for a hidden codec, which takes longer than decoding.
+        options["max_probe_packets"] = "1"
     return av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore")
 
 

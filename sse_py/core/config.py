@@ -97,7 +97,7 @@ class AlignConfig(Section):
     floor: PositiveFloat = 5.0
     garbage: PositiveFloat = 2.8
     insert: NonNegativeFloat = 9.0
-    repeat: NonNegativeFloat = 15.0
+    repeat: NonNegativeFloat = 8.0
     skip: NonNegativeFloat = 0.8
 
 
@@ -111,7 +111,7 @@ class NetworkConfig(Section):
     layers: PositiveInt = 2
     heads: PositiveInt = 4
     dropout: Share = 0.1
-    state_dropout: Share = 0.4
+    state_dropout: Annotated[float, Field(ge=0, lt=1)] = 0.75
 
     @model_validator(mode="after")
     def _heads_divide_width(self) -> "NetworkConfig":
@@ -125,7 +125,7 @@ class AnchorConfig(Section):
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 2e-3
     batch_recordings: PositiveInt = 8
-    network: NetworkConfig = NetworkConfig(width=24, layers=3, heads=8)
+    network: NetworkConfig = NetworkConfig(width=24, layers=3, heads=8, state_dropout=0.4)
 
 
 class ScorerConfig(Section):
@@ -134,7 +134,9 @@ class ScorerConfig(Section):
     anchor_mapping: Literal["none", "quantile"] = "quantile"
     baselines: list[str] = ["mse"]
     folds: Annotated[int, Field(ge=2)] = 5
-    epochs: PositiveInt = 15
+    planted_share: Share = 0.3
+    finer_weight: NonNegativeFloat = 0.2
+    epochs: PositiveInt = 12
     learning_rate: PositiveFloat = 2e-3
     weight_decay: NonNegativeFloat = 0.05
     batch_size: PositiveInt = 32

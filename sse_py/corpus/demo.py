@@ -18,7 +18,7 @@ from sse_py.core.frames import SAMPLE_RATE
 from sse_py.core.progress import track
 from sse_py.corpus.synthesis import VOICES, Voice
 from sse_py.text.lexicon import stressed_phones
-from sse_py.text.phones import IPA
+from sse_py.text.phones import other_phone
 
 SLOTS = (
     "my sister/the boy/our teacher/a young girl/his father/the judge/that child/your mother/we",
@@ -27,8 +27,6 @@ SLOTS = (
     "box/chair/shoes/apples/books/toys/kite/dishes/flowers/jacket/van/rings",
     "today/at home/in the garden/on thursday/last night/with joy/by the zoo/near the house",
 )
-VOWELS = [phone for phone in IPA if phone[0] in "AEIOU"]
-CONSONANTS = [phone for phone in IPA if phone not in VOWELS]
 WORST_ERROR_RATE, WORST_PAUSE_RATE = 0.45, 0.4
 
 
@@ -82,7 +80,9 @@ def _reading(
         wrong = rng.random(len(phones)) < weakness * WORST_ERROR_RATE
         if not phrases or rng.random() < weakness * WORST_PAUSE_RATE:
             phrases.append([])
-        phrases[-1].append([_other(p, rng) if w else p for p, w in zip(phones, wrong, strict=True)])
+        phrases[-1].append(
+            [other_phone(p, rng) if w else p for p, w in zip(phones, wrong, strict=True)]
+        )
         accuracy = round(10 * max(1 - 1.5 * sum(wrong.tolist()) / len(wrong), 0), 1)
         marks = [0 if is_wrong else 2 for is_wrong in wrong]
         rated.append(
@@ -100,12 +100,6 @@ def _reading(
         "total": round((2 * accuracy + fluency) / 3, 1),
         "words": rated,
     }
-
-
-def _other(phone: str, rng: np.random.Generator) -> str:
-    plain = phone.rstrip("012")
-    choices = [other for other in (VOWELS if plain in VOWELS else CONSONANTS) if other != plain]
-    return str(rng.choice(choices)) + phone[len(plain) :]
 
 
 def _write_audio(path: Path, samples: np.ndarray, rng: np.random.Generator) -> None:

@@ -67,7 +67,7 @@ class Transcriber:
     def _transcribe_chunk(self, wave: np.ndarray, may_split: bool) -> tuple[str, float]:
         limit = SPARE_TOKENS + TOKENS_PER_SECOND * len(wave) // SAMPLE_RATE
         tokens, english = self._listen(wave, limit)
-        text = str(self._tokenizer.decode(tokens))
+        text = str(self._tokenizer.decode(tokens, clean_up_tokenization_spaces=False))
         if len(tokens) < limit and not is_looping(text):
             return text, english
         if may_split and len(wave) > MAX_CHUNK_SAMPLES // 3:
@@ -97,7 +97,7 @@ class Transcriber:
             output = self._whisper(
                 encoder_outputs=states,
                 decoder_input_ids=torch.tensor([feed]),
-                past_key_values=output.past_key_values,
+                cache=output.cache,
             )
             logits = output.logits[0, -1]
             logits[self._suppressed] = -torch.inf

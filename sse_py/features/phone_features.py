@@ -12,6 +12,7 @@ from sse_py.features.gop import gop
 from sse_py.text.phones import PHONES
 
 MAX_PIECE_PHONES = 60
+MAX_OMITTED_RUN_PHONES = 20
 MAX_GAP_FRAMES = 3 * FRAME_RATE
 POSTERIOR_FLOOR = -12.0
 
@@ -27,6 +28,7 @@ COLUMNS = (
         "extra_after",
     ),
     *("pitch", "pitch_delta", "voicing", "loudness"),
+    "omitted",
     *("word_start", "word_end", "word_length"),
 )
 WORD_COLUMNS = [index for index, name in enumerate(COLUMNS) if name.startswith("word_")]
@@ -34,7 +36,7 @@ WORD_COLUMNS = [index for index, name in enumerate(COLUMNS) if name.startswith("
 
 @dataclass(frozen=True)
 class PhoneFeatures:
-    """A row for each aligned phone. `piece_ends` cuts the rows into sentence-sized pieces."""
+    """A row for each phone of the prompt. `piece_ends` cuts the rows into sentence-sized pieces."""
 
     phones: np.ndarray
     words: np.ndarray
@@ -57,9 +59,13 @@ class FeatureMaker:
         self._tracks = torch.from_numpy(np.column_stack(tracks)).float()
 
     def __call__(self, alignment: Alignment) -> PhoneFeatures:
-        phones, lengths = alignment.phones, alignment.ends - alignment.starts
+        alignment = _with_omitted_words(alignment)
+        phones, omitted = alignment.phones, alignment.ends == alignment.starts
+        # An omitted phone is described by the one frame where it should have been.
+        lengths = alignment.ends - alignment.starts + omitted
+        starts = np.minimum(alignment.starts, len(self._tracks) - 1)
         firsts = np.cumsum(lengths) - lengths
-        frames = np.arange(lengths.sum()) + np.repeat(alignment.starts - firsts, lengths)
+        frames = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
 
         def pool(values: torch.Tensor) -> torch.Tensor:
             if not values.shape[1]:
@@ -78,12 +84,29 @@ class FeatureMaker:
                 others[:, 0],
                 *_tempo(alignment),
                 others[:, 1:],
+                omitted,
                 *_place_in_word(alignment.words),
             ]
         )
         states = pool(self._states).half().numpy()
         pieces = np.array(piece_ends(alignment))
         return PhoneFeatures(phones, alignment.words, classical.astype(np.float32), states, pieces)
+
+
+def _with_omitted_words(alignment: Alignment) -> Alignment:
+    """Give omitted words empty spans, so that the scorer sees what is missing.
+
+    Of a long run only the first words are kept: the rest would drown what was said.
+    """
+    words = alignment.omitted[:, 0]
+    if not len(words):
+        return alignment
+    places = np.searchsorted(alignment.words, words)
+    into_run = np.searchsorted(words, words) - np.searchsorted(places, places)
+    kept = into_run < MAX_OMITTED_RUN_PHONES
+    times = np.r_[alignment.starts[0], alignment.ends][places]
+    rows = np.column_stack([alignment.omitted, times, times])
+    return Alignment.of(np.insert(alignment.spans, places[kept], rows[kept], 0), alignment.extras)
 
 
 def piece_ends(alignment: Alignment) -> list[int]:
@@ -115,10 +138,10 @@ def _pitch_tracks(prosody: np.ndarray) -> list[np.ndarray]:
 
 def _tempo(alignment: Alignment) -> list[np.ndarray]:
     """Durations, and the pause and other speech on each side. Waiting at the ends is no pause."""
-    durations = np.log(alignment.ends - alignment.starts)
+    durations = np.log(np.maximum(alignment.ends - alignment.starts, 1))
     _, starts, ends = alignment.extras.T
     extra = np.bincount(
-        np.searchsorted(alignment.starts, starts), ends - starts, len(durations) + 1
+        np.searchsorted(alignment.starts, starts, "right"), ends - starts, len(durations) + 1
     )
     pauses = np.r_[0, alignment.starts[1:] - alignment.ends[:-1] - extra[1:-1], 0]
     pauses, extra = (np.log1p(np.minimum(gap, MAX_GAP_FRAMES) / 5) for gap in (pauses, extra))

@@ -26,7 +26,11 @@ def write_textgrid(assessment: Assessment, path: Path) -> None:
     }
     grid = textgrid.Textgrid()
     for name, items in tiers.items():
-        spans = [(item.start, item.end, label) for item, label in items if label and item.end]
+        spans = [
+            (item.start, item.end, label)
+            for item, label in items
+            if label and item.start != item.end
+        ]
         grid.addTier(textgrid.IntervalTier(name, spans, 0, assessment.duration))
     path.parent.mkdir(parents=True, exist_ok=True)
     grid.save(str(path), "long_textgrid", includeBlankSpaces=True)

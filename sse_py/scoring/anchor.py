@@ -38,6 +38,7 @@ def train_anchor(
     model = Network(config.network, sample[0].states.shape[1], aspects=1)
     model.standardise(sample)
     # Only off-task references have real words, so word boundaries would give the label away.
+    model.word_context.requires_grad_(False).weight.zero_()
     model.classical_scale[WORD_COLUMNS] = 0
 
     def loss_of(batch: list[str]) -> Tensor:

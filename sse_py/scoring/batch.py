@@ -19,7 +19,7 @@ class Batch:
     states: Tensor
     word_of: Tensor
     """Counts the words that were said, through the whole batch."""
-    recording_of: Tensor
+    piece_of: Tensor
     present: Tensor
     """[pieces, longest piece]: the places that the phones fill, in order."""
     piece_shares: Tensor
@@ -40,7 +40,7 @@ class Batch:
             classical=joined("classical"),
             states=joined("states").float(),
             word_of=torch.from_numpy(starts.cumsum() - 1),
-            recording_of=owners.repeat_interleave(lengths),
+            piece_of=torch.repeat_interleave(lengths),
             present=torch.arange(int(lengths.max())) < lengths[:, None],
             piece_shares=shares / shares.sum(1, keepdim=True),
         )

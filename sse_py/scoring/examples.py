@@ -12,7 +12,7 @@ from sse_py.scoring.scores import credit_for
 
 @dataclass(frozen=True)
 class Example:
-    """A missing rating is NaN. `words` and `phones` are of the words that were said."""
+    """A missing rating is NaN. `words` and `phones` are of the words that the features have."""
 
     utterance: Utterance
     features: PhoneFeatures
@@ -23,14 +23,14 @@ class Example:
     @classmethod
     def of(cls, utterance: Utterance, features: PhoneFeatures, rubric: Rubric) -> "Example":
         indices, sizes = np.unique(features.words, return_counts=True)
-        said = [utterance.words[index] for index in indices]
-        phones = [w.phone_accuracy or [np.nan] * n for w, n in zip(said, sizes, strict=True)]
+        seen = [utterance.words[index] for index in indices]
+        phones = [w.phone_accuracy or [np.nan] * n for w, n in zip(seen, sizes, strict=True)]
         sentence = [utterance.ratings.get(aspect) for aspect in rubric.aspects]
         return cls(
             utterance,
             features,
             rubric.scale.to_unit(np.array(sentence, np.float32)),
-            WORD_SCALE.to_unit(np.array([word.accuracy for word in said], np.float32)),
+            WORD_SCALE.to_unit(np.array([word.accuracy for word in seen], np.float32)),
             PHONE_SCALE.to_unit(np.array([r for word in phones for r in word], np.float32)),
         )
 

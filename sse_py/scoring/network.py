@@ -12,6 +12,10 @@ from sse_py.features.phone_features import COLUMNS, PhoneFeatures
 from sse_py.scoring.batch import Batch, group_means
 from sse_py.text.phones import PHONES
 
+MAX_INPUT_SCALE = 50
+STATE_GAIN = 0.2
+"""The states are many, and at full gain they would be learnt long before the other features."""
+
 
 class Outputs(NamedTuple):
     """Scores from -1 to 1, for [recordings, aspects], for the words said and for their phones."""
@@ -39,6 +43,7 @@ class Network(nn.Module):
         nn.init.normal_(self.phone_embedding.weight, std=0.3)
         self.classical_input = nn.Linear(len(COLUMNS), width)
         self.state_input = nn.Parameter(torch.zeros(width, state_width))
+        self.word_context = nn.Linear(width, width)
         # Order comes from this convolution and not from positions, so no length is unseen.
         self.context = nn.Conv1d(width, width, 3, padding=1)
         self.class_tokens = nn.Parameter(0.02 * torch.randn(aspects, width))
@@ -60,8 +65,8 @@ class Network(nn.Module):
         self.classical_mean, self.state_mean = batch.classical.mean(0), batch.states.mean(0)
         self.classical_scale = 1 / (batch.classical - self.classical_mean).norm(dim=0)
         self.state_scale = 1 / (batch.states - self.state_mean).norm(dim=0)
-        for scale, most in ((self.classical_scale, 50), (self.state_scale, 50)):
-            scale.mul_(len(batch.phones) ** 0.5).clamp_(max=most)
+        for scale in (self.classical_scale, self.state_scale):
+            scale.mul_(len(batch.phones) ** 0.5).clamp_(max=MAX_INPUT_SCALE)
 
     def with_aspects(self, rows: list[int]) -> "Network":
         """A copy whose aspects start from these aspects of this one."""
@@ -80,6 +85,8 @@ class Network(nn.Module):
             states = states * (torch.rand_like(states) < keep) / keep
         rows = self.phone_embedding(batch.phones) + self.classical_input(classical.clamp(-6, 6))
         rows = rows + functional.linear(states, self.state_input) * STATE_GAIN
+        words = functional.gelu(self.word_context(group_means(rows, batch.word_of)))
+        rows = rows + words[batch.word_of]
 
         hidden = rows.new_zeros(*batch.present.shape, rows.shape[1])
         hidden[batch.present] = rows
@@ -92,6 +99,7 @@ class Network(nn.Module):
         hidden = self.norm(hidden)
 
         tokens, rows = hidden[:, :aspects], hidden[:, aspects:][batch.present]
+        tokens = tokens + group_means(rows, batch.piece_of)[:, None]
         pieces = torch.tanh((tokens * self.sentence_weights).sum(2) + self.sentence_bias)
         return Outputs(
             sentence=batch.piece_shares @ pieces,
@@ -99,6 +107,3 @@ class Network(nn.Module):
             phones=self.phone_head(rows)[:, 0],
             embedding=batch.piece_shares @ tokens.mean(1),
         )
-
-
-STATE_GAIN = 0.3

@@ -9,13 +9,12 @@ from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE, Rubric
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.ensemble import Prediction
 
-ASPECTS_OF_DELIVERY = ("fluency", "prosody")
 FORGIVEN_PHONES = 2
 
 
 @dataclass(frozen=True)
 class Scores:
-    """`words` and `phones` are keyed by the index of each word that was said."""
+    """`words` and `phones` are keyed by the index of each word that the scorer saw."""
 
     sentence: dict[str, float]
     words: dict[int, float]
@@ -25,14 +24,14 @@ class Scores:
     def of(
         cls, prediction: Prediction, features: PhoneFeatures, credit: float, rubric: Rubric
     ) -> "Scores":
-        said, firsts = np.unique(features.words, return_index=True)
-        values = discount(prediction.sentence.mean(0), credit, rubric)
+        seen, firsts = np.unique(features.words, return_index=True)
+        values = discount(prediction.sentence.mean(0), credit)
         words = WORD_SCALE.from_unit(prediction.words.mean(0))
         phones = np.split(PHONE_SCALE.from_unit(prediction.phones.mean(0)), firsts[1:])
         return cls(
             dict(zip(rubric.aspects, rubric.scale.from_unit(values).tolist(), strict=True)),
-            dict(zip(said.tolist(), words.tolist(), strict=True)),
-            {int(word): values.tolist() for word, values in zip(said, phones, strict=True)},
+            dict(zip(seen.tolist(), words.tolist(), strict=True)),
+            {int(word): values.tolist() for word, values in zip(seen, phones, strict=True)},
         )
 
 
@@ -41,15 +40,15 @@ def credit_for(features: PhoneFeatures, prompt: Words) -> float:
 
     One very short word is forgiven, since a weak "a" or "the" is often taken for an omitted one.
     """
-    said = set(features.words.tolist())
-    missing = sum(len(ways[0]) for index, ways in enumerate(prompt) if index not in said)
-    return len(features.phones) / (len(features.phones) + max(missing - FORGIVEN_PHONES, 0))
+    said = features.words[features.column("omitted") == 0]
+    found = set(said.tolist())
+    missing = sum(len(ways[0]) for index, ways in enumerate(prompt) if index not in found)
+    return len(said) / (len(said) + max(missing - FORGIVEN_PHONES, 0))
 
 
-def discount(values: np.ndarray, credit: float, rubric: Rubric) -> np.ndarray:
-    """Give words that were not said the bottom score, except in aspects of delivery.
+def discount(values: np.ndarray, credit: float) -> np.ndarray:
+    """Give the part of the prompt that was not said the bottom score.
 
     This is a rule and not learnt, since rated corpora hold few unfinished readings.
     """
-    shares = [1.0 if aspect in ASPECTS_OF_DELIVERY else credit for aspect in rubric.aspects]
-    return np.asarray((values + 1) * shares - 1)
+    return (values + 1) * credit - 1

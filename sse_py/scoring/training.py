@@ -26,8 +26,12 @@ def train_network(
     seed: int,
     checkpoint: Path | None = None,
     start: Network | None = None,
+    planted: Sequence[Example] = (),
 ) -> Network:
-    """`anchor` is [examples, aspects]: the anchor's prediction for each true prompt."""
+    """`anchor` is [examples, aspects]: the anchor's prediction for each true prompt.
+
+    Each epoch also takes a share of the `planted` examples, which have no sentence ratings.
+    """
     torch.manual_seed(seed)
     model = start or Network(config.network, examples[0].features.states.shape[1], anchor.shape[1])
     if start is None:
@@ -35,8 +39,15 @@ def train_network(
     batch_size = min(config.batch_size, max(len(examples) // MIN_STEPS_PER_EPOCH, 4))
     sentence_loss = LOSSES[config.loss]
 
+    everything = [*examples, *planted]
+    anchor = np.pad(anchor, [(0, len(planted)), (0, 0)])
+
+    def batches(rng: np.random.Generator) -> list[list[int]]:
+        extra = len(examples) + np.flatnonzero(rng.random(len(planted)) < config.planted_share)
+        return shuffled_batches([*range(len(examples)), *extra], batch_size, rng)
+
     def loss_of(indices: list[int]) -> Tensor:
-        chosen = [examples[index] for index in indices]
+        chosen = [everything[index] for index in indices]
         outputs = model(Batch.of([example.features for example in chosen]))
         ratings = torch.from_numpy(np.stack([example.sentence for example in chosen]))
         anchors = torch.from_numpy(anchor[indices]).float()
@@ -47,12 +58,12 @@ def train_network(
         for predicted, level in ((outputs.words, "words"), (outputs.phones, "phones")):
             ratings = torch.from_numpy(np.concatenate([getattr(e, level) for e in chosen]))
             rated = ~ratings.isnan()
-            losses.append((predicted[rated] - ratings[rated]) ** 2)
+            losses.append(config.finer_weight * (predicted[rated] - ratings[rated]) ** 2)
         return torch.stack([loss.mean() for loss in losses if len(loss)]).sum()
 
     fit(
         model,
-        lambda rng: shuffled_batches(range(len(examples)), batch_size, rng),
+        batches,
         loss_of,
         name=checkpoint.stem if checkpoint else "scorer",
         epochs=config.epochs,

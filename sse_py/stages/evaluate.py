@@ -71,8 +71,7 @@ def _run(job: Job) -> None:
 
 def _respond(scorer: Ensemble, examples: Sequence[Example], what: str) -> list[Response]:
     return [
-        Response(e.features, scorer.predict(e.features), e.credit)
-        for e in track(examples, what)
+        Response(e.features, scorer.predict(e.features), e.credit) for e in track(examples, what)
     ]
 
 

@@ -24,7 +24,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
         arrays: Arrays = {}
         for row in rows:
             maker = FeatureMaker(frames.load(row["id"]), aligned.acoustics(row["id"]).posteriors)
-            arrays |= feature_arrays(row["id"], maker(Alignment.of(row["spans"], row["extras"])))
+            arrays |= feature_arrays(row["id"], maker(Alignment.from_row(row)))
         save_arrays(arrays, job.folder / f"{shard}.safetensors")
         return [{"id": row["id"], "shard": shard} for row in rows]
 

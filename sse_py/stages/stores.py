@@ -60,7 +60,7 @@ class AlignmentStore:
         return key in self._shard_of
 
     def alignments(self) -> Iterator[tuple[str, Alignment]]:
-        return ((row["id"], Alignment.of(row["spans"], row["extras"])) for row in self._rows())
+        return ((row["id"], Alignment.from_row(row)) for row in self._rows())
 
     def alignments_of(self, keys: Collection[str]) -> dict[str, Alignment]:
         return {key: alignment for key, alignment in self.alignments() if key in keys}

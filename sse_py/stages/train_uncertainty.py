@@ -49,9 +49,7 @@ def _run(job: Job) -> None:
     examples = read_examples(job.inputs["data"], job.inputs["features"], ["train", "dev"])
     utterances = [example.utterance for example in examples]
     responses = [
-        Response(
-            e.features, scorer.predict(e.features), e.credit, folds.get(e.utterance.speaker)
-        )
+        Response(e.features, scorer.predict(e.features), e.credit, folds.get(e.utterance.speaker))
         for e in track(examples, "out-of-fold scores")
     ]
     training = [utterance for utterance in utterances if utterance.split == "train"]
@@ -108,9 +106,7 @@ def _held_out(
 ) -> HeldOut:
     rows = [index for index, utterance in enumerate(utterances) if aspect in utterance.ratings]
     rated, own = [utterances[row] for row in rows], [responses[row] for row in rows]
-    scores = np.array(
-        [discount(r.mean(r.prediction.sentence), r.credit, rubric) for r in own]
-    )
+    scores = np.array([discount(r.mean(r.prediction.sentence), r.credit) for r in own])
     panels = [utterance.rater_scores.get(aspect, []) for utterance in rated]
     return HeldOut(
         vectors=vectors[rows],

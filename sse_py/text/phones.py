@@ -2,6 +2,8 @@
 
 import re
 
+import numpy as np
+
 from sse_py.core.errors import RecordingError
 
 IPA = {
@@ -27,3 +29,10 @@ def parse_phones(text: str) -> Pronunciation:
     if not phones:
         raise RecordingError("bad_phones", "A word has no phones.")
     return phones
+
+
+def other_phone(phone: str, rng: np.random.Generator) -> str:
+    """Another vowel for a vowel, or another consonant for a consonant, with the same stress."""
+    plain = phone.rstrip("012")
+    choices = [p for p in IPA if p != plain and (p[0] in "AEIOU") == (plain[0] in "AEIOU")]
+    return str(rng.choice(choices)) + phone[len(plain) :]

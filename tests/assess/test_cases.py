@@ -62,7 +62,9 @@ def test_every_word_of_a_long_reading_is_timed_and_scored(assess, times):
     assert total(result) > 7
 
 
-@pytest.mark.parametrize(("said", "prompt"), [("orange", "sit"), ("see you tomorrow", "close the door")])
+@pytest.mark.parametrize(
+    ("said", "prompt"), [("orange", "sit"), ("see you tomorrow", "close the door")]
+)
 def test_other_words_are_off_prompt_and_the_prompt_is_not_echoed(assess, said, prompt):
     result = assess(said, prompt)
     assert (result.status, total(result), result.completeness) == ("off_prompt", 0, 0)
@@ -219,7 +221,14 @@ def test_a_recording_without_speech_has_no_scores(scorer, kind, text):
 
 @pytest.mark.parametrize(
     ("name", "cause"),
-    [("empty", "empty"), ("text", "not audio"), ("a.wav", "truncated"), ("a.m4a", "truncated"), ("a.mp3", "truncated"), ("missing", "no file")],
+    [
+        ("empty", "empty"),
+        ("text", "not audio"),
+        ("a.wav", "truncated"),
+        ("a.m4a", "truncated"),
+        ("a.mp3", "truncated"),
+        ("missing", "no file"),
+    ],
 )
 def test_a_bad_file_is_an_error_with_its_cause(scorer, tmp_path, name, cause):
     (tmp_path / "empty").touch()
@@ -232,7 +241,9 @@ def test_a_bad_file_is_an_error_with_its_cause(scorer, tmp_path, name, cause):
     assert cause in result.reasons[0].message
 
 
-@pytest.mark.parametrize(("prompt", "cause"), [("?! …", "punctuation"), ("你好，世界", "not written in English")])
+@pytest.mark.parametrize(
+    ("prompt", "cause"), [("?! …", "punctuation"), ("你好，世界", "not written in English")]
+)
 def test_a_prompt_without_english_words_is_an_error(assess, prompt, cause):
     result = assess("hello", prompt)
     assert (result.status, codes(result)) == ("error", ["bad_prompt"])

@@ -25,13 +25,20 @@ def codes(assessment):
 def spanish():
     """An English voice that is given Spanish phones."""
     piper: PiperVoice = _voice("ljspeech")._piper
-    ipa = "bwˈenos dˈias sˈeɲoɾas i seɲˈoɾes. oj bˈamos a ablˈaɾ de la istˈoɾja de nwˈestɾa sjudˈad."
+    ipa = (
+        "bwˈenos dˈias sˈeɲoɾas i seɲˈoɾes. oj bˈamos a ablˈaɾ de la istˈoɾja de nwˈestɾa sjudˈad."
+    )
     return load_audio(piper.phoneme_ids_to_audio(piper.phonemes_to_ids(list(ipa))), 22050)
 
 
 def test_the_review_rate_sets_who_is_flagged(scorer):
-    results = [Scorer(scorer.model, review_rate=r).score(say(TEXT), TEXT, sample_rate=RATE) for r in (0, 1)]
-    assert [(result.status, codes(result)) for result in results] == [("scored", set()), ("review", {"uncertain"})]
+    results = [
+        Scorer(scorer.model, review_rate=r).score(say(TEXT), TEXT, sample_rate=RATE) for r in (0, 1)
+    ]
+    assert [(result.status, codes(result)) for result in results] == [
+        ("scored", set()),
+        ("review", {"uncertain"}),
+    ]
     assert results[0].scores == results[1].scores
     with pytest.raises(UserError, match="from 0 to 1"):
         Scorer(scorer.model, review_rate=10)

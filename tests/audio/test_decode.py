@@ -36,7 +36,9 @@ def test_arrays_of_any_type_and_layout(array):
 @pytest.mark.parametrize("declared", [0, 1000, 200_000, 0x7FFFFFFF, 0xFFFFFFFF])
 def test_a_wrong_length_in_the_header_is_ignored(declared):
     data = wav()
-    np.testing.assert_array_equal(load_audio(data[:40] + declared.to_bytes(4, "little") + data[44:]), load_audio(data))
+    np.testing.assert_array_equal(
+        load_audio(data[:40] + declared.to_bytes(4, "little") + data[44:]), load_audio(data)
+    )
 
 
 def test_metadata_after_the_samples_is_not_audio():

@@ -45,10 +45,17 @@ def agreement(utterances, results):
     scored = [(u, r["scores"]) for u, r in zip(utterances, results, strict=True) if r["scores"]]
     figures = {"recordings": len(results), "statuses": statuses(results)}
     for aspect in utterances[0].ratings:
-        rows = [[u.ratings[aspect], *(s[aspect][k] for k in ("value", "low", "high"))] for u, s in scored]
+        rows = [
+            [u.ratings[aspect], *(s[aspect][k] for k in ("value", "low", "high"))]
+            for u, s in scored
+        ]
         ratings, values, lows, highs = np.array(rows).T
         covered = np.mean((lows <= ratings) & (ratings <= highs))
-        figures[aspect] = {"pcc": pcc(values, ratings), "rmse": rmse(values, ratings), "coverage": covered}
+        figures[aspect] = {
+            "pcc": pcc(values, ratings),
+            "rmse": rmse(values, ratings),
+            "coverage": covered,
+        }
     return figures
 
 
@@ -74,7 +81,9 @@ def omissions(utterances, table):
     for utterance in utterances:
         words = [word.text for word in utterance.words]
         place = int(rng.integers(len(words) + 1))
-        while (extra := running[rng.integers(len(running))]) in words[max(place - 1, 0) : place + 1]:
+        while (extra := running[rng.integers(len(running))]) in words[
+            max(place - 1, 0) : place + 1
+        ]:
             pass
         texts.append(" ".join([*words[:place], extra, *words[place:]]))
         planted.append(place)

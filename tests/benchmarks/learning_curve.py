@@ -42,7 +42,10 @@ def trial(setting):
     rated = [examples("train")[index] for index in order(len(examples("train")))[:size]]
     targets = anchor_targets(Ensemble.load(WORK / "anchor", "anchor"), rated, config.anchor_mapping)
     scorer = Ensemble([train_network(rated, targets, config, seed)])
-    found = (Scores.of(scorer.predict(e.features), e.features, e.credit, rubric) for e in examples("test"))
+    found = (
+        Scores.of(scorer.predict(e.features), e.features, e.credit, rubric)
+        for e in examples("test")
+    )
     scores = np.array([each.sentence["total"] for each in found])
     ratings = np.array([example.utterance.ratings["total"] for example in examples("test")])
     weak = ratings <= 4

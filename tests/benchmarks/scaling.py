@@ -23,11 +23,18 @@ def measure(utterances, folder):
     with (folder / "table.csv").open("w", newline="") as stream:
         rows = ([u.audio, u.text, u.speaker, u.ratings["total"]] for u in utterances)
         csv.writer(stream).writerows([["audio", "text", "speaker", "total"], *rows])
-    options = ["--recipe=egs/custom", f"--work={folder}", f"--corpus={folder}/table.csv", "--scale=0,10"]
+    options = [
+        "--recipe=egs/custom",
+        f"--work={folder}",
+        f"--corpus={folder}/table.csv",
+        "--scale=0,10",
+    ]
     run(*options, "--stage=4", "--stop-stage=4")
     for stage in STAGES:
         started = time.perf_counter()
-        peak = peak_gigabytes(ROOT / "run.sh", *options, f"--stage={stage}", f"--stop-stage={stage}")
+        peak = peak_gigabytes(
+            ROOT / "run.sh", *options, f"--stage={stage}", f"--stop-stage={stage}"
+        )
         yield time.perf_counter() - started, peak
 
 
@@ -40,5 +47,7 @@ if __name__ == "__main__":
         with tempfile.TemporaryDirectory() as folder:
             found.append(list(measure(part, Path(folder))))
     header = ["Stage", f"{count}: s", f"{10 * count}: s", f"{count}: GB", f"{10 * count}: GB"]
-    rows = ([s, round(a[0]), round(b[0]), a[1], b[1]] for s, a, b in zip(STAGES, *found, strict=True))
+    rows = (
+        [s, round(a[0]), round(b[0]), a[1], b[1]] for s, a, b in zip(STAGES, *found, strict=True)
+    )
     print(table(header, rows))

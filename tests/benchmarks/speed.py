@@ -36,7 +36,10 @@ def seconds(function, *arguments, **options):
 
 
 def command_seconds(*arguments):
-    runs = (seconds(subprocess.run, [SSE, *arguments], check=True, capture_output=True) for _ in range(3))
+    runs = (
+        seconds(subprocess.run, [SSE, *arguments], check=True, capture_output=True)
+        for _ in range(3)
+    )
     return median(runs)
 
 

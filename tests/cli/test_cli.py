@@ -45,7 +45,9 @@ def test_the_command_and_the_library_agree_and_alignments_are_exported(scorer, t
     assert [tuple(entry) for entry in grid.getTier("words").entries] == spans
     assert len(grid.getTier("phones").entries) == 10
     start, end, _ = spans[0]
-    assert (tmp_path / "a.ctm").read_text().startswith(f"take1 1 {start:.2f} {end - start:.2f} We\n")
+    assert (
+        (tmp_path / "a.ctm").read_text().startswith(f"take1 1 {start:.2f} {end - start:.2f} We\n")
+    )
 
 
 def test_the_terminal_marks_weak_words_and_shows_their_sounds(tmp_path):
@@ -58,7 +60,9 @@ def test_the_terminal_marks_weak_words_and_shows_their_sounds(tmp_path):
 def test_a_table_is_scored_past_its_bad_rows_and_its_text_stays_text(take, tmp_path):
     (tmp_path / "empty.wav").touch()
     rows = [f"bad;empty.wav;{TEXT};ann", f"gone;gone.wav;{TEXT};ann", "wide;a;b;c;d"]
-    rows += [f"{text};take1.m4a;{text};{text}" for text in HOSTILE] + [f"../up;take1.m4a;{TEXT};bob"]
+    rows += [f"{text};take1.m4a;{text};{text}" for text in HOSTILE] + [
+        f"../up;take1.m4a;{TEXT};bob"
+    ]
     (tmp_path / "t.csv").write_text("\n".join(["ID;Audio;Text;Speaker", *rows]))
     out = tmp_path / "out"
     options = ["--out", out / "r.csv", "--by-speaker", out / "s.csv", "--textgrid", out / "grids"]
@@ -78,7 +82,16 @@ def test_evaluate_compares_with_ratings_on_another_scale(tmp_path):
     said = {5: TEXT, 3: "we call", 1: "see you tomorrow"}
     rows = [f"{save(tmp_path / f'{n}.wav', say(text)).name},{TEXT},{n}" for n, text in said.items()]
     (tmp_path / "t.csv").write_text("\n".join(["audio,text,Total", *rows, f"gone.wav,{TEXT},2"]))
-    sse("evaluate", "--table", tmp_path / "t.csv", "--scale", "1,5", "--out", tmp_path / "out", status=1)
+    sse(
+        "evaluate",
+        "--table",
+        tmp_path / "t.csv",
+        "--scale",
+        "1,5",
+        "--out",
+        tmp_path / "out",
+        status=1,
+    )
     results = json.loads((tmp_path / "out" / "results.json").read_text())
     assert results["test"]["total"]["pcc"] > 0.9
     assert results["test"]["total"]["rmse"] < 1
@@ -118,11 +131,17 @@ def test_help_and_import_load_nothing_heavy():
 
 
 def test_the_wheel_holds_the_model_and_scores_from_any_folder(take, tmp_path):
-    subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
+    subprocess.run(
+        [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
+        cwd=ROOT,
+        check=True,
+    )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
     shipped = list((tmp_path / "site" / "sse_py" / "model").iterdir())
     assert {path.name for path in shipped} == {path.name for path in SHIPPED_MODEL.iterdir()}
     assert sum(path.stat().st_size for path in shipped) < 25e6
-    result = sse("score", take.name, "--text", TEXT, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site"))
+    result = sse(
+        "score", take.name, "--text", TEXT, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site")
+    )
     assert "total" in result.stdout

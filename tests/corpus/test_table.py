@@ -46,18 +46,29 @@ def test_a_table_as_spreadsheets_save_it_reads_as_the_clean_one(tmp_path, saved)
     ]
 
 
-@given(st.lists(st.text('ab,;\t"\n é', max_size=8).map(str.strip), min_size=1), st.sampled_from(",;\t"))
+@given(
+    st.lists(st.text('ab,;\t"\n é', max_size=8).map(str.strip), min_size=1), st.sampled_from(",;\t")
+)
 def test_any_quoted_text_comes_back(tmp_path_factory, texts, separator):
     stream, path = io.StringIO(), tmp_path_factory.getbasetemp() / "table.csv"
-    csv.writer(stream, delimiter=separator).writerows([["audio", "text"], *(["x.wav", t] for t in texts)])
+    csv.writer(stream, delimiter=separator).writerows(
+        [["audio", "text"], *(["x.wav", t] for t in texts)]
+    )
     path.write_bytes(stream.getvalue().encode("utf-8-sig"))
     assert [row.get("text") for row in read_table(path).rows] == texts
 
 
 def test_a_bad_row_spoils_no_other(tmp_path):
-    (tmp_path / "t.csv").write_text('audio,text\na.wav,"Unclosed\nb.wav,One, two\n,No file\nc.wav,Fine\n')
+    (tmp_path / "t.csv").write_text(
+        'audio,text\na.wav,"Unclosed\nb.wav,One, two\n,No file\nc.wav,Fine\n'
+    )
     rows = read_table(tmp_path / "t.csv").rows
-    assert [(row.line, bool(row.fault)) for row in rows] == [(2, True), (3, True), (4, True), (5, False)]
+    assert [(row.line, bool(row.fault)) for row in rows] == [
+        (2, True),
+        (3, True),
+        (4, True),
+        (5, False),
+    ]
 
 
 def test_raters_of_one_recording_give_a_median_and_other_columns_give_groups(tmp_path):
@@ -90,7 +101,9 @@ def test_every_problem_is_reported_with_its_row(tmp_path):
         "row 6: the split 'trian'",
         "speaker ann is in train (row 2) and test (row 4)",
     ]
-    assert [fault[: len(start)] for fault, start in zip(findings.faults, expected, strict=True)] == expected
+    assert [
+        fault[: len(start)] for fault, start in zip(findings.faults, expected, strict=True)
+    ] == expected
     assert [found.places[skipped.id] for skipped in findings.skipped] == ["row 7"]
     assert findings.guessed["zorblat"].endswith("(row 2)")
 
@@ -98,7 +111,9 @@ def test_every_problem_is_reported_with_its_row(tmp_path):
 def test_unrated_speech_of_held_out_speakers_is_never_used_and_the_rest_is_capped(tmp_path):
     write_tone(tmp_path / "a.wav", seconds=3.6)
     rows = [f"{s}-{n},a.wav,Hi,{s},{'' if n else 1 + s % 5}" for s in range(10) for n in range(3)]
-    usable = validate(corpus(tmp_path, "\n".join(["id,audio,text,speaker,mark", *rows])), Lexicon()).usable
+    usable = validate(
+        corpus(tmp_path, "\n".join(["id,audio,text,speaker,mark", *rows])), Lexicon()
+    ).usable
     split = hold_out(usable, "test", 0.2)
     held_out = {u.speaker for u in split if u.split == "test"}
     unrated = [u for u in limit_unrated(split, None) if not u.ratings]

@@ -34,8 +34,13 @@ def test_a_kaldi_folder_with_splits_segments_and_ratings(tmp_path):
         spk2gender="ann f",
     )
     corpus = load(tmp_path / "data")
-    found = [(u.id, u.split, u.ratings, u.groups, len(load_audio(u.audio))) for u in corpus.utterances]
-    assert found == [("a", "test", {"mark": 4}, {"gender": "f"}, 16000), ("b", "test", {}, {"gender": "f"}, 16000)]
+    found = [
+        (u.id, u.split, u.ratings, u.groups, len(load_audio(u.audio))) for u in corpus.utterances
+    ]
+    assert found == [
+        ("a", "test", {"mark": 4}, {"gender": "f"}, 16000),
+        ("b", "test", {}, {"gender": "f"}, 16000),
+    ]
     assert [fault[:7] for fault in corpus.faults] == ["test, c", "test, d"]
 
 
@@ -47,14 +52,20 @@ def test_a_command_in_wav_scp_runs_only_when_allowed(tmp_path):
         load(tmp_path / "data")
     assert not (tmp_path / "ran").exists()
     (utterance,) = load(tmp_path / "data", allow_commands=True).utterances
-    np.testing.assert_allclose(load_audio(utterance.audio), load_audio(tmp_path / "a.wav"), atol=1e-4)
+    np.testing.assert_allclose(
+        load_audio(utterance.audio), load_audio(tmp_path / "a.wav"), atol=1e-4
+    )
 
 
 @pytest.mark.parametrize("as_cuts", [False, True])
 def test_lhotse_manifests_keep_their_channel_span_and_ratings(tmp_path, as_cuts):
     soundfile.write(tmp_path / "call.wav", np.tile([0.25, 0.5], (32000, 1)), 16000)
-    recordings = lhotse.RecordingSet.from_recordings([lhotse.Recording.from_file(tmp_path / "call.wav")])
-    segment = lhotse.SupervisionSegment("a", "call", 0.5, 1, 1, "Hello", speaker="ann", custom={"Mark": 4})
+    recordings = lhotse.RecordingSet.from_recordings(
+        [lhotse.Recording.from_file(tmp_path / "call.wav")]
+    )
+    segment = lhotse.SupervisionSegment(
+        "a", "call", 0.5, 1, 1, "Hello", speaker="ann", custom={"Mark": 4}
+    )
     supervisions = lhotse.SupervisionSet.from_segments([segment])
     (folder := tmp_path / "manifests").mkdir()
     if as_cuts:

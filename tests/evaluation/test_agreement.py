@@ -17,7 +17,16 @@ RUBRIC = Rubric(aspects=["mark"], scale=Scale(low=1, high=5))
 
 def judged(score, rating, speaker="ann", panel=(), **groups):
     ratings = {"mark": rating} if rating else {}
-    utterance = Utterance("", "", "", speaker, "test", ratings=ratings, rater_scores={"mark": list(panel)}, groups=groups)
+    utterance = Utterance(
+        "",
+        "",
+        "",
+        speaker,
+        "test",
+        ratings=ratings,
+        rater_scores={"mark": list(panel)},
+        groups=groups,
+    )
     return Judged(utterance, Scores({"mark": score}, {}, {}))
 
 
@@ -38,7 +47,10 @@ def test_figures_worked_by_hand():
     ]
     figures = agreement(items, RUBRIC)["mark"]
     assert (figures["count"], figures["exact"], figures["adjacent"]) == (4, 0.5, 0.75)
-    assert {name: row["bias"] for name, row in figures["groups"]["age"].items()} == {"adults": -2, "children": 0.45}
+    assert {name: row["bias"] for name, row in figures["groups"]["age"].items()} == {
+        "adults": -2,
+        "children": 0.45,
+    }
     assert (figures["raters"]["count"], figures["raters"]["exact"]) == (4, 0.5)
 
 
@@ -47,7 +59,10 @@ def test_intervals_resample_speakers_and_not_recordings():
     biases = rng.normal(0, 0.5, 10).repeat(40)
 
     def width(speakers):
-        items = [judged(3 + bias, 3, str(speaker)) for bias, speaker in zip(biases, speakers, strict=True)]
+        items = [
+            judged(3 + bias, 3, str(speaker))
+            for bias, speaker in zip(biases, speakers, strict=True)
+        ]
         return np.ptp(agreement(items, RUBRIC)["mark"]["ci95"]["bias"])
 
     assert width(np.arange(10).repeat(40)) > 4 * width(range(400))

@@ -61,7 +61,9 @@ def one_node_cluster():
             stack.callback(process.terminate)
 
         def is_idle():
-            return "idle" in subprocess.run(["sinfo"], env=env, capture_output=True, text=True).stdout
+            return (
+                "idle" in subprocess.run(["sinfo"], env=env, capture_output=True, text=True).stdout
+            )
 
         files = [f"--{kind}-file={folder}/munge.{kind}" for kind in ("key", "pid", "seed")]
         start("munged", "--foreground", "--force", f"--socket={folder}/munge.socket", *files)

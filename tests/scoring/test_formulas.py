@@ -6,7 +6,7 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sse_py.core.rubric import Rubric, Scale
+from sse_py.core.rubric import Scale
 from sse_py.scoring.anchor import map_to_ratings
 from sse_py.scoring.losses import imse, mse
 from sse_py.scoring.nmi import nmi, nmi_matched
@@ -53,5 +53,4 @@ def test_the_anchor_is_mapped_to_the_rating_of_its_rank():
 
 
 def test_half_a_sentence_read_perfectly_gets_half_the_total():
-    rubric = Rubric(aspects=["fluency", "total"], scale=Scale(low=0, high=10))
-    assert rubric.scale.from_unit(discount(np.ones(2), 0.5, rubric)).tolist() == [10, 5]
+    assert Scale(low=0, high=10).from_unit(discount(np.ones(1), 0.5)) == 5

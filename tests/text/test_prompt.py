@@ -43,7 +43,16 @@ def test_a_token_is_read_as_people_say_it(token, said):
 def test_words_keep_their_typed_form_and_place():
     text = "“Wait—didn’t the CAFÉ open?”  – Yes,it did…"
     words = parse_prompt(text, Lexicon()).words
-    assert [w.text for w in words] == ["“Wait—", "didn’t", "the", "CAFÉ", "open?”", "Yes,", "it", "did…"]
+    assert [w.text for w in words] == [
+        "“Wait—",
+        "didn’t",
+        "the",
+        "CAFÉ",
+        "open?”",
+        "Yes,",
+        "it",
+        "did…",
+    ]
     assert all(text[word.offset :].startswith(word.text) for word in words)
     assert not any(word.guessed for word in words)
 
@@ -56,7 +65,10 @@ def test_any_text_gives_phones_or_a_clear_error(text):
             assert all(phones and set(phones) <= set(IPA) for phones in word.pronunciations)
 
 
-@pytest.mark.parametrize("line", ["Xiaoling SH AW1 L IH1 NG", "xiaoling,sh aw l ih ng # a name", "XIAOLING(2)\tSH AW L IH NG"])
+@pytest.mark.parametrize(
+    "line",
+    ["Xiaoling SH AW1 L IH1 NG", "xiaoling,sh aw l ih ng # a name", "XIAOLING(2)\tSH AW L IH NG"],
+)
 def test_the_users_lexicon_comes_first(tmp_path, line):
     (tmp_path / "lexicon").write_text(f"\n{line}\nthe DH IY\n", encoding="utf-8-sig")
     words = parse_prompt("the Xiaoling!", Lexicon.read(tmp_path / "lexicon")).words

@@ -8,7 +8,13 @@ from hypothesis import strategies as st
 
 from sse_py.core.rubric import Scale
 from sse_py.uncertainty.calibration import Calibration, doubt_of_mean, shared_share
-from sse_py.uncertainty.graders import GRADERS, GraderData, MissingDataError, gaussian_kl, load_grader
+from sse_py.uncertainty.graders import (
+    GRADERS,
+    GraderData,
+    MissingDataError,
+    gaussian_kl,
+    load_grader,
+)
 from sse_py.uncertainty.rejection import rejection, rejection_curve
 
 
@@ -34,7 +40,9 @@ def test_every_grader_learns_the_mean_and_repeats_itself(name):
     mean, variance = load_grader(name, state).predict(data.vectors)
     assert np.corrcoef(mean, data.vectors[:, 0])[0, 1] > 0.85
     assert (variance > 0).all()
-    np.testing.assert_allclose(load_grader(name, state).predict(data.vectors[:1])[1], variance[:1], 1e-4)
+    np.testing.assert_allclose(
+        load_grader(name, state).predict(data.vectors[:1])[1], variance[:1], 1e-4
+    )
 
 
 def test_a_density_network_finds_where_the_noise_is():
@@ -45,14 +53,18 @@ def test_a_density_network_finds_where_the_noise_is():
 
 def test_multi_task_training_doubts_what_is_far_from_the_data():
     data, far = noisy_data(), np.full((1, 6), -4.0)
-    plain, taught = (load_grader(n, GRADERS[n]().fit(data, 0)).predict(far)[1] for n in ("ddn", "ddn_mt"))
+    plain, taught = (
+        load_grader(n, GRADERS[n]().fit(data, 0)).predict(far)[1] for n in ("ddn", "ddn_mt")
+    )
     assert taught > 2 * plain
 
 
 def test_a_grader_without_its_data_says_so():
     data = noisy_data()
     with pytest.raises(MissingDataError, match="no unrated speech"):
-        GRADERS["ddn_mt_unrated"]().fit(GraderData(data.vectors, data.errors, data.rater_variance), 0)
+        GRADERS["ddn_mt_unrated"]().fit(
+            GraderData(data.vectors, data.errors, data.rater_variance), 0
+        )
 
 
 def test_auc_rr_by_hand():
@@ -82,7 +94,9 @@ def test_calibration_covers_new_skewed_errors_and_flags_the_rate_asked():
     covered = [s.low <= error <= s.high for s, error in zip(found, errors[4000:], strict=True)]
     assert np.mean(covered) == pytest.approx(0.9, abs=0.02)
     for rate in (0, 0.1, 0.4, 1):
-        assert np.mean([calibration.is_doubtful(std, rate) for std in stds]) == pytest.approx(rate, abs=0.03)
+        assert np.mean([calibration.is_doubtful(std, rate) for std in stds]) == pytest.approx(
+            rate, abs=0.03
+        )
 
 
 def test_the_shared_part_of_a_speakers_errors_does_not_average_out():
