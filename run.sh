@@ -23,7 +23,7 @@ usage="usage: ./run.sh [options]
 Stages: 0 corpora, 1 manifests, 2 lang, 3 frames, 4 TDNN, 5 alignment, 6 pseudo references,
 7 labels, 8 features, 9 anchor, 10 scorer, 11 uncertainty, 12 model folder, 13 evaluation."
 
-recipe=$root/egs/demo first=0 last=13 work='' settings=()
+recipe='' first=0 last=13 work='' settings=()
 take_option() {
   case $1 in
     recipe) recipe=$2 ;;
@@ -37,14 +37,19 @@ take_option() {
 parse_options "$usage" \
   "recipe stage stop-stage work corpus native-corpus scale aspects init-model nj cmd set" "$@"
 ((first <= last)) || wrong_call "--stage $first is after --stop-stage $last."
+# A work folder keeps its recipe, or a call without --recipe would retrain it as the demo.
+[[ -n $recipe || -z $work || ! -f $work/recipe.txt ]] || recipe=$(<"$work/recipe.txt")
+recipe=${recipe:-$root/egs/demo}
 [[ -d $recipe ]] || recipe=$root/$recipe
 [[ -f $recipe/config.toml ]] || wrong_call "$recipe has no config.toml. Try --recipe egs/demo."
+recipe=$(cd "$recipe" && pwd)
 work=${work:-$root/exp/$(basename "$recipe")}
 [[ $work == /* ]] || work=$PWD/$work
 
 "$root/utils/setup.sh"
 given=$("$SSE_PYTHON" -m sse_py.stages.configure \
   --config "$recipe/config.toml" --work "$work" ${settings[@]+"${settings[@]}"})
+echo "$recipe" >"$work/recipe.txt"
 { read -r corpus; read -r native; read -r init_model; } <<<"$given"
 # An initial model brings its TDNN, and then no step needs native speech.
 from_nothing() { [[ $init_model == none ]]; }

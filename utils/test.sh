@@ -5,11 +5,11 @@ set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 cd "$SSE_ROOT"
 utils/setup.sh
-# The cluster tests start a Slurm of their own, which takes root. Elsewhere they are skipped.
-if ((EUID == 0)) && ! command -v slurmctld >/dev/null && command -v apt-get >/dev/null; then
+# Some tests start a Slurm of their own or speak Spanish. Without these, they are skipped.
+if ((EUID == 0)) && hash apt-get 2>/dev/null && ! hash slurmctld espeak-ng 2>/dev/null; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-    slurmctld slurmd slurm-client munge >/dev/null
+    slurmctld slurmd slurm-client munge espeak-ng >/dev/null
 fi
 
 "$SSE_PYTHON" -m ruff check .

@@ -2,7 +2,7 @@
 
 import io
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
 import av
@@ -14,6 +14,7 @@ from sse_py.core.frames import SAMPLE_RATE
 
 MAX_SECONDS = 600
 MAX_BYTES = 200_000_000
+MAX_BAD_PACKETS = 3
 
 Audio = str | os.PathLike[str] | bytes | np.ndarray
 
@@ -108,7 +109,7 @@ def _decode(data: bytes, limited: bool) -> np.ndarray:
             if not container.streams.audio:
                 raise RecordingError("bad_audio", "The file has no audio track.")
             declared = (container.duration or 0) / av.time_base
-            samples = _resample(container.decode(audio=0), limited)
+            samples = _resample(_frames(container), limited)
     except (av.FFmpegError, OSError, ValueError) as error:
         cause = getattr(error, "strerror", None) or error
         raise RecordingError(
@@ -119,6 +120,18 @@ def _decode(data: bytes, limited: bool) -> np.ndarray:
     ):
         raise RecordingError("bad_audio", "The file is truncated: it ends before its header says.")
     return samples
+
+
+def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
+    """Many MP3 files have a bad packet or two, such as a tag, which players pass over."""
+    bad = 0
+    for packet in container.demux(container.streams.audio[0]):
+        try:
+            yield from packet.decode()
+        except av.InvalidDataError:
+            bad += 1
+            if bad > MAX_BAD_PACKETS:
+                raise
 
 
 def _resample(frames: Iterable[av.AudioFrame], limited: bool) -> np.ndarray:

@@ -102,10 +102,12 @@ def _speaker_writer(path: Path, scorer: "Scorer") -> Iterator[Callable[[Assessme
     """Gathers the responses, and grades their speakers once all are scored."""
     from sse_py.assess.speakers import grade_speaker
 
-    responses: dict[str | None, list[Assessment]] = defaultdict(list)
+    responses: dict[str, list[Assessment]] = defaultdict(list)
     with results_writer(path, scorer.rubric.aspects) as write:
-        yield lambda a: responses[a.speaker].append(a.model_copy(update={"words": []}))
-        if unnamed := responses.pop(None, None):
+        yield lambda a: responses[(a.speaker or "").lower()].append(
+            a.model_copy(update={"words": []})
+        )
+        if unnamed := responses.pop("", None):
             log.warning("%d rows name no speaker, and are in no speaker's grade", len(unnamed))
-        for speaker, own in responses.items():
-            write(grade_speaker(str(speaker), own, scorer.model, scorer.review_rate))
+        for own in responses.values():
+            write(grade_speaker(str(own[0].speaker), own, scorer.model, scorer.review_rate))

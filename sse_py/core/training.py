@@ -28,6 +28,11 @@ def choose_device(name: str) -> torch.device:
     return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
 
 
+def use_one_thread() -> None:
+    """For the small networks: more threads gain little, and would tie weights to a machine."""
+    torch.set_num_threads(1)
+
+
 def save_weights(weights: dict[str, Tensor], path: Path) -> None:
     with atomic(path) as scratch:
         save_file({name: w.detach().cpu().contiguous() for name, w in weights.items()}, scratch)

@@ -43,12 +43,14 @@ def corpus_of(table: Table, path: Path, config: CorpusConfig) -> Corpus:
         else:
             recordings[row.id].append(row)
     others = [c for c in table.columns if c not in (*DESCRIBING_COLUMNS, *aspects)]
-    split_of = {row.get("speaker"): row.get("split") for row in table.rows if row.get("split")}
+    split_of = {
+        row.get("speaker").lower(): row.get("split") for row in table.rows if row.get("split")
+    }
     for key, rows in recordings.items():
         corpus.places[key] = rows[0].place
         corpus.faults += _disagreements(rows)
         scores = _rater_scores(rows, aspects, scale, corpus.faults)
-        speaker = _first(rows, "speaker") or key
+        speaker = _first(rows, "speaker").lower() or key
         split = (_first(rows, "split") or split_of.get(speaker, "")).lower()
         if split not in SPLIT_NAMES:
             corpus.faults.append(f"{rows[0].place}: the split '{split}' is not train, dev or test")
@@ -64,6 +66,10 @@ def corpus_of(table: Table, path: Path, config: CorpusConfig) -> Corpus:
             groups={name: value for name in others if (value := _first(rows, name))},
         )
         corpus.utterances.append(utterance)
+    if not config.aspects and any("off the scale" in fault for fault in corpus.faults):
+        corpus.faults.append(
+            "if a numeric column holds no ratings, name those that do in --aspects"
+        )
     return corpus
 
 

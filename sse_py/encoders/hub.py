@@ -9,6 +9,8 @@ from sse_py.core.files import digest_of, file_digest, read_json
 
 FILES = ["*.json", "*.txt", "model.safetensors", "model-*.safetensors"]
 
+DECODER_FILES = ["generation_config.json", "tokenizer.json"]
+
 log = logging.getLogger(__name__)
 
 
@@ -24,7 +26,7 @@ def locate(config: EncoderConfig) -> Path:
 
     try:
         cached = try_to_load_from_cache(config.name, "config.json", revision=config.revision)
-        if isinstance(cached, str) and _is_complete(Path(cached).parent):
+        if isinstance(cached, str) and _is_complete(Path(cached).parent, from_hub=True):
             return Path(cached).parent
         log.info("downloading the encoder %s", config.name)
         folder = Path(
@@ -41,8 +43,11 @@ def locate(config: EncoderConfig) -> Path:
         ) from error
 
 
-def family_of(config: EncoderConfig) -> str:
-    return str(read_json(locate(config) / "config.json").get("model_type", ""))
+def can_transcribe(config: EncoderConfig) -> bool:
+    """Whether it is a multilingual Whisper, with the files that its decoder needs."""
+    folder = locate(config)
+    settings, tokenizer = (folder / name for name in DECODER_FILES)
+    return tokenizer.is_file() and settings.is_file() and "lang_to_id" in read_json(settings)
 
 
 def pin(config: EncoderConfig) -> EncoderConfig:
@@ -64,6 +69,9 @@ def _weights(folder: Path) -> list[Path]:
     return sorted(folder.glob("*.safetensors")) or sorted(folder.glob("pytorch_model.bin"))
 
 
-def _is_complete(folder: Path) -> bool:
-    needed = [folder / "config.json", folder / "preprocessor_config.json"]
-    return all(path.is_file() for path in needed) and bool(_weights(folder))
+def _is_complete(folder: Path, from_hub: bool = False) -> bool:
+    needed = ["config.json", "preprocessor_config.json"]
+    # Another program may have cached only the encoder's part of a Whisper.
+    if from_hub and read_json(folder / "config.json").get("model_type") == "whisper":
+        needed += DECODER_FILES
+    return all((folder / name).is_file() for name in needed) and bool(_weights(folder))

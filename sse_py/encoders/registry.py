@@ -7,7 +7,7 @@ from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.files import read_json
 from sse_py.encoders.base import Encoder
-from sse_py.encoders.hub import family_of, locate
+from sse_py.encoders.hub import locate
 
 # One ONNX file holds at most 2 GB, which the large Whisper models exceed.
 MAX_ONNX_WIDTH = 1024
@@ -40,7 +40,7 @@ FAMILIES: dict[str, Callable[[EncoderConfig, Path, str], Encoder]] = {
 def load_encoder(config: EncoderConfig, device: str = "cpu") -> Encoder:
     folder = locate(config)
     settings = read_json(folder / "config.json")
-    family = family_of(config)
+    family = settings.get("model_type", "")
     if family not in FAMILIES:
         raise UserError(f"{config.name} is of the type '{family}'. {suggest(family, FAMILIES)}")
     depth = settings.get("encoder_layers") or settings["num_hidden_layers"]

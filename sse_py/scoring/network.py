@@ -1,8 +1,9 @@
 """The scorer and the anchor: a small transformer over phones, with a class token an aspect."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
@@ -12,6 +13,7 @@ from sse_py.features.phone_features import COLUMNS, PhoneFeatures
 from sse_py.scoring.batch import Batch, group_means
 from sse_py.text.phones import PHONES
 
+PHONES_FOR_STATISTICS = 20_000
 MAX_INPUT_SCALE = 50
 STATE_GAIN = 0.2
 """The states are many, and at full gain they would be learnt long before the other features."""
@@ -61,12 +63,15 @@ class Network(nn.Module):
 
     def standardise(self, sample: Sequence[PhoneFeatures]) -> None:
         """Take the inputs' means and scales from training data."""
-        batch = Batch.of(sample)
-        self.classical_mean, self.state_mean = batch.classical.mean(0), batch.states.mean(0)
-        self.classical_scale = 1 / (batch.classical - self.classical_mean).norm(dim=0)
-        self.state_scale = 1 / (batch.states - self.state_mean).norm(dim=0)
-        for scale in (self.classical_scale, self.state_scale):
-            scale.mul_(len(batch.phones) ** 0.5).clamp_(max=MAX_INPUT_SCALE)
+        step = sum(len(features.phones) for features in sample) // PHONES_FOR_STATISTICS + 1
+
+        def moments(arrays: Iterable[np.ndarray]) -> tuple[Tensor, Tensor]:
+            rows = torch.from_numpy(np.concatenate([array[::step] for array in arrays])).float()
+            spread = (rows - rows.mean(0)).square().mean(0).sqrt()
+            return rows.mean(0), (1 / spread).clamp(max=MAX_INPUT_SCALE)
+
+        self.classical_mean, self.classical_scale = moments(f.classical for f in sample)
+        self.state_mean, self.state_scale = moments(f.states for f in sample)
 
     def with_aspects(self, rows: list[int]) -> "Network":
         """A copy whose aspects start from these aspects of this one."""

@@ -5,7 +5,7 @@ from sse_py.assess.model import Model, ModelInfo
 from sse_py.core.config import EncoderConfig
 from sse_py.core.files import read_json
 from sse_py.corpus.utterance import read_rubric
-from sse_py.encoders.hub import family_of
+from sse_py.encoders.hub import can_transcribe
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.stages.step import Job
 from sse_py.stages.stores import FrameStore
@@ -26,12 +26,11 @@ def trained_scorer(job: Job) -> Ensemble:
 
 def assemble(job: Job, trust: Trust) -> Model:
     encoders = FrameStore(job.inputs["frames"]).encoders
-    whispers = (e for e in encoders if family_of(e) == "whisper" and not e.name.endswith(".en"))
     info = ModelInfo(
         rubric=read_rubric(job.inputs["data"]),
         finer_scores_from=read_json(job.inputs["scorer"] / "training.json")["finer_scores_from"],
         encoders=encoders,
-        transcriber=next(whispers, EncoderConfig()),
+        transcriber=next(filter(can_transcribe, encoders), EncoderConfig()),
         align=job.upstream_options("ali")["align"],
     )
     return Model(info, Tdnn.load(job.inputs["tdnn"]), trained_scorer(job), trust)

@@ -56,7 +56,7 @@ def main() -> None:
         raise UserError("This recipe needs your corpus, as in --corpus ratings.csv --scale 1,5.")
     resolved = _with_full_paths(config, must_exist=given.keys())
     if config.init_model != "none":
-        resolved |= _from_initial_model(config)
+        resolved |= _from_initial_model(config, args.work)
     write_json(memory, kept)
     write_json(args.work / "config.json", resolved)
     # run.sh reads these lines.
@@ -64,12 +64,14 @@ def main() -> None:
     print(*paths, config.init_model, sep="\n")
 
 
-def _from_initial_model(config: Config) -> dict[str, Any]:
+def _from_initial_model(config: Config, work: Path) -> dict[str, Any]:
     """Its TDNN and its scorer fit only the frames that they learnt from."""
     from sse_py.assess.model import ModelInfo, initial_model
 
     folder = initial_model(_model(config.init_model))
     assert folder is not None
+    if folder.resolve() == (work / "model").resolve():
+        raise UserError(f"This run would replace its own initial model. Copy {folder} elsewhere.")
     encoders = ModelInfo.read(folder).encoders
     if config.encoders not in (encoders, Config().encoders):
         raise UserError(

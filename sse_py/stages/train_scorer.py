@@ -16,6 +16,7 @@ from sse_py.core.config import AlignConfig
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.files import folder_digest, seed_of, write_json
 from sse_py.core.progress import track
+from sse_py.core.training import use_one_thread
 from sse_py.corpus.splits import assign_folds
 from sse_py.corpus.utterance import read_rubric
 from sse_py.features.phone_features import FeatureMaker
@@ -36,6 +37,7 @@ def _options(job: Job) -> Row:
 
 
 def _run(job: Job) -> None:
+    use_one_thread()
     config, aspects = job.config.scorer, read_rubric(job.inputs["data"]).aspects
     losses = list(dict.fromkeys([config.loss, *config.baselines]))
     for loss in losses:

@@ -2,18 +2,17 @@
 
 import json
 import shutil
+import subprocess
 
 import numpy as np
 import pytest
-from piper import PiperVoice
 
 from sse_py import Scorer, UserError
 from sse_py.assess.model import SHIPPED_MODEL
 from sse_py.assess.speakers import grade_speaker
-from sse_py.audio.decode import load_audio
 from sse_py.audio.perturb import add_noise, coloured_noise
 from sse_py.encoders.transcriber import MAX_CHUNK_SAMPLES, chunks, is_looping
-from tests.speech import PASSAGE, RATE, _voice, say
+from tests.speech import PASSAGE, RATE, say
 
 TEXT = "My sister plays tennis every day"
 
@@ -23,12 +22,10 @@ def codes(assessment):
 
 
 def spanish():
-    """An English voice that is given Spanish phones."""
-    piper: PiperVoice = _voice("ljspeech")._piper
-    ipa = (
-        "bwˈenos dˈias sˈeɲoɾas i seɲˈoɾes. oj bˈamos a ablˈaɾ de la istˈoɾja de nwˈestɾa sjudˈad."
-    )
-    return load_audio(piper.phoneme_ids_to_audio(piper.phonemes_to_ids(list(ipa))), 22050)
+    if not shutil.which("espeak-ng"):
+        pytest.skip("needs espeak-ng")
+    text = "Buenos días, señoras y señores. Hoy vamos a hablar de la historia de nuestra ciudad."
+    return subprocess.check_output(["espeak-ng", "-v", "es", "-s", "140", "--stdout", text])
 
 
 def test_the_review_rate_sets_who_is_flagged(scorer):
@@ -56,7 +53,7 @@ def test_unusual_audio_goes_to_a_person(scorer, fault):
 
 @pytest.mark.parametrize("text", [TEXT, None])
 def test_another_language_goes_to_a_person(scorer, text):
-    result = scorer.score(spanish(), text, sample_rate=RATE)
+    result = scorer.score(spanish(), text)
     assert result.status == "review"
     assert "not_english" in codes(result)
 

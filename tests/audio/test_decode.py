@@ -8,6 +8,7 @@ from sse_py.audio.decode import MAX_BYTES, load_audio
 from sse_py.audio.level import normalise
 from sse_py.audio.prosody import track_prosody
 from sse_py.core.errors import RecordingError
+from tests.speech import encode
 
 TONE = np.pad(0.5 * np.sin(2 * np.pi * 200 * np.arange(16000) / 16000), 8000).astype(np.float32)
 
@@ -67,6 +68,11 @@ def test_a_file_over_the_limit_is_refused(tmp_path):
         stream.truncate(MAX_BYTES + 1)
     with pytest.raises(RecordingError, match="limit of 200 MB"):
         load_audio(tmp_path / "big.wav")
+
+
+def test_two_mp3_files_end_to_end_play_as_one(tmp_path):
+    data = encode(tmp_path / "a.mp3", TONE, "libmp3lame", 44100).read_bytes()
+    assert len(load_audio(data + data)) == pytest.approx(2 * len(TONE), rel=0.05)
 
 
 def test_a_playlist_cannot_open_another_file(tmp_path, monkeypatch):

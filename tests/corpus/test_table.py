@@ -99,6 +99,7 @@ def test_every_problem_is_reported_with_its_row(tmp_path):
         "row 5: mark is rated 7, off the scale of 1 to 5",
         "row 6: the rating of mark, '3x' is not a number",
         "row 6: the split 'trian'",
+        "if a numeric column holds no ratings",
         "speaker ann is in train (row 2) and test (row 4)",
     ]
     assert [

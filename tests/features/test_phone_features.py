@@ -35,6 +35,16 @@ def test_other_speech_and_waiting_at_the_ends_are_not_pauses():
     np.testing.assert_allclose(features.column("extra_after"), [np.log(4), 0], 1e-6)
 
 
+def test_omitted_words_keep_their_place_up_to_a_limit():
+    frames, posteriors, _ = random_reading(30)
+    omitted = [(0, 7), (2, 8), (2, 9), *((word, 3) for word in range(4, 99) for _ in range(3))]
+    alignment = Alignment.of([(1, 5, 40, 45), (3, 6, 50, 70)], omitted=omitted)
+    features = FeatureMaker(frames, posteriors)(alignment)
+    assert features.words.tolist() == [0, 1, 2, 2, 3, *np.arange(4, 11).repeat(3)]
+    assert features.column("omitted")[:6].tolist() == [1, 0, 1, 1, 0, 1]
+    assert np.isfinite(features.classical).all()
+
+
 @given(st.integers(1, 900), st.integers(0, 99))
 def test_pieces_are_short_and_end_between_words(phones, seed):
     ends = piece_ends(random_reading(phones, seed)[2])

@@ -1,6 +1,7 @@
 """egs/custom on a publisher's spreadsheet, made from the demo's recordings."""
 
 import json
+import re
 
 import numpy as np
 import pytest
@@ -45,11 +46,11 @@ def custom(demo, tmp_path_factory):
     (folder / "ratings.csv").write_text("\r\n".join(lines[:-2]), encoding="utf-8-sig")
     options = ["--recipe", "egs/custom", "--work", folder / "work", *QUICK]
     output = run(*options, "--corpus", folder / "ratings.csv", "--scale", "1,5")
-    return folder, options, lines, output
+    return folder, lines, output
 
 
 def test_a_spreadsheet_is_all_that_it_takes(custom):
-    folder, _, _, output = custom
+    folder, _, output = custom
     for expected in (
         "aspects: sounds, pace / flow, from 1 to 5",
         "ratings of sounds:",
@@ -85,10 +86,13 @@ def test_the_new_model_speaks_the_new_rubric_and_keeps_its_phone_feedback(custom
 
 
 def test_added_recordings_are_the_only_ones_encoded(custom):
-    folder, options, lines, _ = custom
-    kept = [line for line in lines if not line.endswith(";;;")]
-    (folder / "ratings.csv").write_text("\n".join(kept))
-    assert "encoding 1 of" in run(*options, "--stop-stage", 3)
+    folder, lines, _ = custom
+    (folder / "ratings.csv").write_text("\n".join(lines))
+    output = run("--work", folder / "work", "--stop-stage", 3)
+    encoded, listed = map(int, re.search(r"encoding (\d+) of (\d+)", output).groups())
+    # Besides the new one, a speaker who has moved into train brings unrated recordings.
+    before = len(list((folder / "work").glob("frames/learners.cache/prosody/*/*"))) - encoded
+    assert 1 <= encoded < 10 < listed - encoded <= before
 
 
 def test_a_model_from_nothing_gets_phone_scores_from_gop(demo, work, custom):
