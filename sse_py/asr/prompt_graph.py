@@ -21,6 +21,8 @@ NO_WORD = -1
 PAUSE_COST, JUMP_COST = 1.0, 30.0
 MAX_SKIP, MAX_REPEAT = 5, 3
 COST_PER_FURTHER_WORD = 1.0
+# By the frame. Without them, a word would be picked from wherever in a long talk it fits best.
+LEADING_TALK_COST, INNER_TALK_COST = 0.02, 0.06
 FORCED_FRAMES = 3
 # So wide that a sentence is searched exactly. The cap keeps a long reading's time linear.
 ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 1000
@@ -59,12 +61,12 @@ class PromptGraph:
         self.states += 1
         return self.states - 1
 
-    def add_unit(self, unit: Unit, entries: Sequence[tuple[int, float]], target: int) -> None:
+    def add_unit(self, unit: Unit, entries: Sequence[tuple[int, float]], target: int, stay: float = 0.0) -> None:
         """Lead from each of `entries`, a state and a cost, through the unit to `target`."""
         self.units.append(unit)
         inside, label, tag = self.add_state(), unit.phone + 1, 2 * len(self.units)
         self.arcs += [Arc(source, inside, label, tag + 1, cost) for source, cost in entries]
-        self.arcs += [Arc(inside, inside, label, tag, 0.0), Arc(inside, target, label, tag, 0.0)]
+        self.arcs += [Arc(inside, inside, label, tag, stay), Arc(inside, target, label, tag, 0.0)]
 
     def add_word(
         self, word: int, phones: Pronunciation, entries: Sequence[tuple[int, float]], target: int
@@ -109,7 +111,8 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
     detours = [graph.add_gap() for _ in gaps]
     for gap, detour in zip(gaps, detours, strict=True):
         entries = [(gap, costs.insert), (detour, costs.insert / 2)]
-        graph.add_unit(Unit(NO_WORD, GARBAGE), entries, detour)
+        stay = {gaps[0]: LEADING_TALK_COST, gaps[-1]: 0.0}.get(gap, INNER_TALK_COST)
+        graph.add_unit(Unit(NO_WORD, GARBAGE), entries, detour, stay)
     # Longer jumps, such as a missed line, pass through one shared pause. The size stays linear.
     jumps = []
     if len(words) > MAX_SKIP:
