@@ -9,7 +9,6 @@ import soundfile
 from sse_py.audio.decode import to_frame
 from sse_py.audio.perturb import add_noise, coloured_noise
 from sse_py.corpus.synthesis import Voice
-from sse_py.text.lexicon import stressed_phones
 
 RATE = 16000
 PASSAGE = (
@@ -21,19 +20,18 @@ PASSAGE = (
 
 
 @cache
-def _voice(name):
-    return Voice(name)
+def _voice():
+    return Voice("john")
 
 
 @cache
-def _sentence(text, slowness, voice):
-    words = [word.split("_") if "_" in word else stressed_phones(word) for word in text.split()]
-    return _voice(voice).say(words, slowness)
+def _sentence(text, slowness):
+    return _voice().read(f"{text}.", slowness)
 
 
-def say(text, slowness=1.1, voice="john"):
-    """A quiet room's recording of dictionary words, or of phones joined as in `K_AE1_T`."""
-    sentences = [_sentence(s.strip(), slowness, voice) for s in text.split(".") if s.strip()]
+def say(text, slowness=1.1):
+    """A recording in a quiet room, with a pause after each full stop."""
+    sentences = [_sentence(part.strip(), slowness) for part in text.split(".") if part.strip()]
     samples = np.concatenate([np.pad(sentence, RATE // 3) for sentence in sentences])
     noisy = add_noise(samples, coloured_noise(len(samples), np.random.default_rng(0)), snr=45)
     return 0.7 * noisy / np.abs(noisy).max()

@@ -7,7 +7,13 @@ from typing import Any
 import numpy as np
 
 from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, PromptGraph
+from sse_py.core.frames import FRAME_RATE
 from sse_py.text.phones import PHONE_ID
+
+MAX_FRAMES_TO_RETRY = 2 * FRAME_RATE
+
+Span = tuple[int, int, int, int]
+Extra = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -60,17 +66,7 @@ class BestPath:
 
 
 def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
-    starts = np.flatnonzero(path.tags % 2).tolist()
-    attempts: list[list[tuple[int, int, int, int]]] = []
-    extras = []
-    for start, end in zip(starts, [*starts[1:], len(path.tags)], strict=True):
-        unit = graph.units[path.tags[start] // 2 - 1]
-        if unit.starts_word:
-            attempts.append([])
-        if unit.word != NO_WORD:
-            attempts[-1].append((unit.word, unit.phone, start, end))
-        elif unit.phone == GARBAGE:
-            extras.append((NO_WORD, start, end))
+    attempts, extras = _attempts(graph, path)
     in_place = _longest_rising([attempt[0][0] for attempt in attempts])
     extras += [(a[0][0], a[0][2], a[-1][3]) for i, a in enumerate(attempts) if i not in in_place]
     spans = [span for index in sorted(in_place) for span in attempts[index]]
@@ -82,6 +78,30 @@ def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
         for phone in ways[0]
     ]
     return Alignment.of(spans, sorted(extras, key=lambda extra: extra[1]), omitted)
+
+
+def _attempts(graph: PromptGraph, path: BestPath) -> tuple[list[list[Span]], list[Extra]]:
+    """The phones of each attempt at a word, and the stretches of other speech.
+
+    After a long stretch, what sounds like an earlier word is a chance likeness in other talk.
+    """
+    starts = np.flatnonzero(path.tags % 2).tolist()
+    attempts: list[list[Span]] = []
+    extras: list[Extra] = []
+    furthest, talk = NO_WORD, 0
+    for start, end in zip(starts, [*starts[1:], len(path.tags)], strict=True):
+        unit = graph.units[path.tags[start] // 2 - 1]
+        if unit.word > furthest:
+            furthest, talk = unit.word, 0
+        if unit.phone == GARBAGE or (unit.word != NO_WORD and talk > MAX_FRAMES_TO_RETRY):
+            talk += end - start
+            joins = extras and extras[-1][2] == start
+            extras.append((NO_WORD, extras.pop()[1] if joins else start, end))
+        elif unit.word != NO_WORD:
+            if unit.starts_word:
+                attempts.append([])
+            attempts[-1].append((unit.word, unit.phone, start, end))
+    return attempts, extras
 
 
 def _longest_rising(values: list[int]) -> set[int]:

@@ -61,7 +61,9 @@ class PromptGraph:
         self.states += 1
         return self.states - 1
 
-    def add_unit(self, unit: Unit, entries: Sequence[tuple[int, float]], target: int, stay: float = 0.0) -> None:
+    def add_unit(
+        self, unit: Unit, entries: Sequence[tuple[int, float]], target: int, stay: float = 0.0
+    ) -> None:
         """Lead from each of `entries`, a state and a cost, through the unit to `target`."""
         self.units.append(unit)
         inside, label, tag = self.add_state(), unit.phone + 1, 2 * len(self.units)

@@ -12,6 +12,8 @@ from sse_py.core.frames import SAMPLE_RATE
 
 MIN_SPEECH_SECONDS = 0.1
 DIGITAL_SILENCE = 2e-5
+LIKELY, CERTAIN = 0.5, 0.95
+"""A room full of voices is likely speech throughout, but only a near voice is ever certain."""
 
 _LOCK = threading.Lock()
 
@@ -24,10 +26,14 @@ def is_blank(samples: np.ndarray) -> bool:
 
 def speech_stretches(wave: np.ndarray) -> list[tuple[int, int]]:
     """The first and last sample of each stretch of speech, in a wave at the standard level."""
+    return _stretches(wave, LIKELY) if _stretches(wave, CERTAIN) else []
+
+
+def _stretches(wave: np.ndarray, threshold: float) -> list[tuple[int, int]]:
     with _LOCK:
         silero, model = _detector()
         found = silero.get_speech_timestamps_sequence(
-            wave, model, min_speech_duration_ms=int(1000 * MIN_SPEECH_SECONDS)
+            wave, model, threshold, min_speech_duration_ms=int(1000 * MIN_SPEECH_SECONDS)
         )
     return [(stretch["start"], stretch["end"]) for stretch in found]
 

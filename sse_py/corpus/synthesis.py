@@ -40,7 +40,13 @@ class Voice:
 
     def say(self, words: Sequence[Sequence[str]], slowness: float = 1.0) -> np.ndarray:
         """16 kHz samples for words of ARPAbet phones with stress digits. Always the same."""
-        ipa = " ".join("".join(map(_espeak_symbol, word)) for word in words) + "."
+        return self._voice(" ".join("".join(map(_espeak_symbol, w)) for w in words) + ".", slowness)
+
+    def read(self, sentence: str, slowness: float = 1.0) -> np.ndarray:
+        """The same for ordinary text, which the voice pronounces in its own, more natural way."""
+        return self._voice("".join(map("".join, self._piper.phonemize(sentence))), slowness)
+
+    def _voice(self, ipa: str, slowness: float) -> np.ndarray:
         settings = SynthesisConfig(length_scale=slowness, noise_scale=0.0, noise_w_scale=0.0)
         samples = self._piper.phoneme_ids_to_audio(self._piper.phonemes_to_ids(list(ipa)), settings)
         return load_audio(np.asarray(samples), self._piper.config.sample_rate)

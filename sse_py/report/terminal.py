@@ -18,7 +18,7 @@ RED, RESET = "\x1b[1;31m", "\x1b[0m"
 
 
 def render(assessment: Assessment, colour: bool = False) -> str:
-    lines = [f"{assessment.id}: {assessment.status.replace('_', ' ')}"]
+    lines = [f"{assessment.id or 'recording'}: {assessment.status.replace('_', ' ')}"]
     lines += [f"  {reason.message}" for reason in assessment.reasons]
     if assessment.scores:
         lines += ["", *_scores(assessment), "", *_reading(assessment)]

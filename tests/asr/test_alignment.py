@@ -44,9 +44,9 @@ def test_the_last_attempt_at_a_repeated_word_counts():
 
 
 def test_no_word_stretches_over_other_speech():
-    alignment = align("DH AH D AO G R AE N HH OW M SIL " + "S IY Z UW " * 20)
-    assert alignment.ends[-1] == 66
-    assert alignment.extras[:, 0].tolist() == [NO_WORD]
+    alignment = align("DH AH D AO G R AE N HH OW M SIL " + "S IY Z UW HH OW M " * 20, frames=30)
+    assert alignment.ends[-1] == 11 * 30
+    assert alignment.extras.tolist() == [[NO_WORD, 12 * 30, 152 * 30]]
 
 
 def test_a_doubled_consonant_stays_two_phones():

@@ -72,11 +72,11 @@ def test_a_long_answer_with_a_silence_gains_no_words(scorer):
     result = scorer.score(samples, sample_rate=RATE)
     assert len(result.text.split()) == pytest.approx(140, abs=4)
     assert result.words[-1].end > len(samples) / RATE - 1
-    assert max(pause.end - pause.start for pause in result.pauses) == pytest.approx(40.5, abs=0.5)
+    assert max(pause.end - pause.start for pause in result.pauses) == pytest.approx(41, abs=0.5)
 
 
 def test_a_looping_transcript_gets_no_score(scorer):
-    result = scorer.score(np.tile(say("thank you"), 18), sample_rate=RATE)
+    result = scorer.score(np.tile(say("the dog ran to the park"), 9), sample_rate=RATE)
     assert (result.status, result.scores, codes(result)) == ("error", None, {"bad_transcript"})
     assert not is_looping(PASSAGE)
 

@@ -51,9 +51,9 @@ def test_the_command_and_the_library_agree_and_alignments_are_exported(scorer, t
 
 
 def test_the_terminal_marks_weak_words_and_shows_their_sounds(tmp_path):
-    take = save(tmp_path / "a.wav", say("please answer the F_EH1_L_AH0_F_OW2_N"))
-    printed = sse("score", take, "--text", "Please answer the telephone quickly\x1b").stdout
-    assert "Please answer the *telephone* [quickly ]" in printed
+    take = save(tmp_path / "a.wav", say("answer the felephone"))
+    printed = sse("score", take, "--text", "Answer the telephone quickly\x1b").stdout
+    assert "Answer the *telephone* [quickly ]" in printed
     assert "expected /t ɛ l ʌ f oʊ n/  heard /f ɛ l ʌ f oʊ n/" in printed
 
 

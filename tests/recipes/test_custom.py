@@ -77,7 +77,7 @@ def test_unrated_speech_of_training_speakers_alone_reaches_the_anchor(custom):
 def test_the_new_model_speaks_the_new_rubric_and_keeps_its_phone_feedback(custom):
     folder = custom[0] / "work" / "model"
     result = Scorer.load(folder).score(
-        say("answer the F_EH1_L_AH0_F_OW2_N"), "answer the telephone", sample_rate=RATE
+        say("answer the felephone"), "answer the telephone", sample_rate=RATE
     )
     assert (list(result.scores), result.scale) == (["sounds", "pace / flow"], (1, 5))
     assert np.argmin([phone.accuracy for phone in result.words[-1].phones]) == 0
