@@ -11,7 +11,7 @@ from sse_py.evaluation.judged import Figures
 
 def plot_bands(systems: dict[str, Figures], aspects: list[str], path: Path) -> None:
     """Each system's RMSE in each band of the ratings, with the band's size under it."""
-    figure = Figure(figsize=(3.4 * len(aspects), 3.4), layout="constrained")
+    figure = Figure(figsize=(3.2 * len(aspects) + 1, 3.4), layout="constrained")
     panels = figure.subplots(1, len(aspects), sharey=True, squeeze=False)[0]
     width = 0.8 / len(systems)
     for panel, aspect in zip(panels, aspects, strict=True):
@@ -25,7 +25,7 @@ def plot_bands(systems: dict[str, Figures], aspects: list[str], path: Path) -> N
         panel.set_xlabel("rating")
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("RMSE")
-    panels[0].legend(frameon=False)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right", frameon=False)
     figure.savefig(path, dpi=90)
 
 

@@ -68,7 +68,9 @@ def prompted(utterances, table):
     ]
     fair = [r for u, r in zip(utterances, results, strict=True) if u.ratings["total"] >= 5]
     refused = [not r["scores"] or not r["completeness"] for r in fair]
+    graded = [index for index, result in enumerate(results) if result["completeness"]]
     return agreement(utterances, results) | {
+        "not refused": agreement(*([both[i] for i in graded] for both in (utterances, results))),
         "mispronounced words": precision_recall(pairs),
         "refused, of those rated 5 or more": np.mean(refused),
     }
@@ -87,11 +89,16 @@ def omissions(utterances, table):
             pass
         texts.append(" ".join([*words[:place], extra, *words[place:]]))
         planted.append(place)
-    pairs = []
+    pairs, among_graded = [], []
     for text, place, result in zip(texts, planted, score(utterances, texts, table), strict=True):
         errors = [word["error"] for word in prompt_words(result)] or ["none"] * len(text.split())
-        pairs += [(error == "omitted", index == place) for index, error in enumerate(errors)]
-    return precision_recall(pairs)
+        own = [(error == "omitted", index == place) for index, error in enumerate(errors)]
+        pairs += own
+        among_graded += [(found and bool(result["completeness"]), true) for found, true in own]
+    return {
+        "a refused reading finds none": precision_recall(among_graded),
+        "a refused reading omits every word": precision_recall(pairs),
+    }
 
 
 def other(utterances, table):

@@ -6,6 +6,7 @@ Each cell is one network, averaged over seeds. A seed also draws which recording
 ratings. The anchor is the recipe's, which saw all the training audio and no rating.
 """
 
+import os
 import sys
 from concurrent.futures import ProcessPoolExecutor
 from functools import cache
@@ -25,7 +26,7 @@ from sse_py.scoring.scores import Scores
 from sse_py.scoring.training import train_network
 from sse_py.stages.stores import read_examples
 
-SIZES, LOSSES, SEEDS = (100, 300, 1000, None), ("mse", "imse"), range(3)
+SIZES, LOSSES, SEEDS = (100, 300, 1000, None), ("mse", "imse"), range(2)
 WORK = Path(sys.argv[1])
 
 
@@ -53,7 +54,7 @@ def trial(setting):
 
 
 if __name__ == "__main__":
-    with ProcessPoolExecutor(2) as pool:
+    with ProcessPoolExecutor(len(os.sched_getaffinity(0))) as pool:
         figures = np.array(list(pool.map(trial, product(SIZES, LOSSES, SEEDS))))
     means = figures.reshape(len(SIZES), len(LOSSES), len(SEEDS), -1).mean(2)
     header = [f"{name}, {loss}" for name in ("PCC", "RMSE", "RMSE at 4 or less") for loss in LOSSES]

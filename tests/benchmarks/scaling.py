@@ -39,7 +39,7 @@ def measure(utterances, folder):
 
 
 if __name__ == "__main__":
-    count = int([*sys.argv, 200][2])
+    count = int([*sys.argv, 100][2])
     corpus = list(read_utterances(Path(sys.argv[1]) / "data" / "learners"))
     large = corpus[:: len(corpus) // (10 * count)][: 10 * count]
     found = []

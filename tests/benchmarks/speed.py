@@ -64,7 +64,9 @@ def main(work):
     test = list(read_utterances(work / "data" / "learners", ["test"]))
     sample, scorer = test[::12], Scorer.load()
     small = WhisperModel.from_pretrained("openai/whisper-small").encoder.eval()
-    scorer.score(test[1].audio, test[1].text)
+    # A wrong prompt too, so that the language check is loaded.
+    for text in (test[1].text, test[2].text):
+        scorer.score(test[1].audio, text)
     ours, stock = [], []
     for start in range(5):
         with torch.inference_mode():
