@@ -25,7 +25,7 @@ def plot_bands(systems: dict[str, Figures], aspects: list[str], path: Path) -> N
         panel.set_xlabel("rating")
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("RMSE")
-    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right", frameon=False)
+    figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper", frameon=False)
     figure.savefig(path, dpi=90)
 
 
