@@ -231,6 +231,8 @@ class Scorer:
             seen if unscripted else reading.alignment
         )
         prediction = self.model.scorer.predict(features)
+        if unscripted:
+            prediction = trust.unscripted.revise(prediction, features)
         credit = 1.0 if unscripted else credit_for(features, prompt.pronunciations)
         scores = Scores.of(prediction, features, credit, self.rubric)
         response = Response(features, prediction, credit)

@@ -30,6 +30,7 @@ from sse_py.uncertainty.match_examples import evidence_for, harder_pairs
 from sse_py.uncertainty.prompt_match import PromptMatch, match_evidence
 from sse_py.uncertainty.training import DEV_FOLD, HeldOut, calibrate, fit_candidates, fit_grader
 from sse_py.uncertainty.trust import Trust, TrustInfo, save_groups
+from sse_py.uncertainty.unscripted import UnscriptedHead
 from sse_py.uncertainty.vectors import Response, Vectoriser
 
 MAX_RECORDINGS = 1200
@@ -80,7 +81,8 @@ def _run(job: Job) -> None:
         prompt_match=_fit_prompt_match(job, spread(training, MAX_RECORDINGS), rubric),
         audio_limits=_fit_audio_limits(job, spread(training, MAX_RECORDINGS)),
     )
-    trust = Trust(info, vectoriser, {aspect: grader.state for aspect, grader in fitted.items()})
+    head = UnscriptedHead.fit([e for e in examples if e.utterance.split == "train"])
+    trust = Trust(info, vectoriser, {aspect: own.state for aspect, own in fitted.items()}, head)
     dev = [u for u in utterances if u.split == "dev" and rubric.main_aspect in u.ratings]
     info.unscripted_widening = _widening(job, trust, spread(dev, config.unscripted_sample))
     trust.save(job.folder)

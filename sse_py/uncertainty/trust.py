@@ -15,6 +15,7 @@ from sse_py.uncertainty.audio_quality import AudioLimits
 from sse_py.uncertainty.calibration import Calibration
 from sse_py.uncertainty.graders import Grader, load_grader
 from sse_py.uncertainty.prompt_match import PromptMatch
+from sse_py.uncertainty.unscripted import UnscriptedHead
 from sse_py.uncertainty.vectors import Response, Vectoriser
 
 
@@ -41,10 +42,15 @@ def doubt(grader: Grader, vectors: np.ndarray) -> np.ndarray:
 
 class Trust:
     def __init__(
-        self, info: TrustInfo, vectoriser: Vectoriser, states: Mapping[str, Arrays]
+        self,
+        info: TrustInfo,
+        vectoriser: Vectoriser,
+        states: Mapping[str, Arrays],
+        unscripted: UnscriptedHead,
     ) -> None:
         """`states` holds each aspect's grader."""
         self.info, self.vectoriser, self._states = info, vectoriser, states
+        self.unscripted = unscripted
         self._graders = {
             aspect: load_grader(info.grader, states[aspect]) for aspect in info.aspects
         }
@@ -76,7 +82,8 @@ class Trust:
         write_json(folder / "uncertainty.json", self.info.model_dump())
         groups = {f"grader/{aspect}": state for aspect, state in self._states.items()}
         save_groups(
-            {**groups, "vectors": asdict(self.vectoriser)}, folder / "uncertainty.safetensors"
+            {**groups, "vectors": asdict(self.vectoriser), "unscripted": asdict(self.unscripted)},
+            folder / "uncertainty.safetensors",
         )
 
     @classmethod
@@ -84,7 +91,9 @@ class Trust:
         info = TrustInfo(**read_json(folder / "uncertainty.json"))
         groups = load_groups(folder / "uncertainty.safetensors")
         states = {aspect: groups[f"grader/{aspect}"] for aspect in info.aspects}
-        return cls(info, Vectoriser(**groups["vectors"]), states)
+        return cls(
+            info, Vectoriser(**groups["vectors"]), states, UnscriptedHead(**groups["unscripted"])
+        )
 
 
 def save_groups(groups: Mapping[str, Arrays], path: Path) -> None:

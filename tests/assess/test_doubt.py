@@ -62,8 +62,8 @@ def test_speech_without_a_prompt_is_scored_against_its_transcript(scorer):
     result, prompted = (scorer.score(say(TEXT), text, sample_rate=RATE) for text in (None, TEXT))
     assert (result.text_source, prompted.text_source) == ("transcript", "prompt")
     assert result.text.lower().rstrip(".") == TEXT.lower()
-    assert result.scores["total"].value == pytest.approx(prompted.scores["total"].value, abs=0.1)
-    assert result.scores["total"].std >= prompted.scores["total"].std
+    assert result.scores["total"].value == pytest.approx(prompted.scores["total"].value, abs=1.5)
+    assert [word.accuracy for word in result.words] == [word.accuracy for word in prompted.words]
     assert result.completeness is None
 
 
