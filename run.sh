@@ -13,6 +13,7 @@ usage="usage: ./run.sh [options]
   --work DIR            where everything is written (default: exp/NAME)
   --corpus PATH         the rated corpus; without it, stage 0 downloads or makes one
   --native-corpus DIR   a folder of LibriSpeech parts; likewise
+  --noise DIR           noise recordings, for a test in noise in stage 13
   --scale LOW,HIGH      the ends of the rubric
   --aspects A,B         the ratings to learn
   --init-model DIR      a model folder to start from, 'shipped' or 'none'
@@ -35,7 +36,7 @@ take_option() {
   esac
 }
 parse_options "$usage" \
-  "recipe stage stop-stage work corpus native-corpus scale aspects init-model nj cmd set" "$@"
+  "recipe stage stop-stage work corpus native-corpus noise scale aspects init-model nj cmd set" "$@"
 ((first <= last)) || wrong_call "--stage $first is after --stop-stage $last."
 # A work folder keeps its recipe, or a call without --recipe would retrain it as the demo.
 [[ -n $recipe || -z $work || ! -f $work/recipe.txt ]] || recipe=$(<"$work/recipe.txt")
@@ -50,7 +51,7 @@ work=${work:-$root/exp/$(basename "$recipe")}
 given=$("$SSE_PYTHON" -m sse_py.stages.configure \
   --config "$recipe/config.toml" --work "$work" ${settings[@]+"${settings[@]}"})
 echo "$recipe" >"$work/recipe.txt"
-{ read -r corpus; read -r native; read -r init_model; } <<<"$given"
+{ read -r corpus; read -r native; read -r init_model; read -r paper_seeds; } <<<"$given"
 # An initial model brings its TDNN, and then no step needs native speech.
 from_nothing() { [[ $init_model == none ]]; }
 if from_nothing; then other_speech=native; else other_speech=learners; fi
@@ -101,20 +102,26 @@ if stage 7 "label pseudo references with NMI"; then
 fi
 if stage 8 "phone-wise features"; then
   step steps/make_features.sh frames/learners ali features
+  step steps/perturb_features.sh data/learners frames/learners tdnn ali perturbed
 fi
 if stage 9 "train the anchor"; then
   step steps/train_anchor.sh frames/learners ali pseudo labels anchor
 fi
 if stage 10 "train the scorer with iMSE"; then
-  step steps/train_scorer.sh data/learners frames/learners ali features anchor scorer
+  step steps/train_scorer.sh data/learners frames/learners ali features perturbed anchor scorer
 fi
 if stage 11 "train and calibrate uncertainty"; then
   step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer pseudo features \
-    "data/$other_speech" "frames/$other_speech" uncertainty
+    "data/$other_speech" uncertainty
 fi
 if stage 12 "export the model folder"; then
   step steps/export_model.sh data/learners frames/learners tdnn ali scorer uncertainty model
 fi
 if stage 13 "evaluate"; then
-  step steps/evaluate.sh data/learners ali features anchor scorer uncertainty model eval
+  step steps/shift_channels.sh data/learners model shifts/channels
+  step steps/shift_ages.sh data/learners features anchor shifts/ages
+  step steps/evaluate.sh data/learners ali features anchor scorer uncertainty model \
+    shifts/channels shifts/ages eval
+  ((paper_seeds == 0)) ||
+    step steps/reproduce_paper.sh data/learners frames/learners ali pseudo labels features paper
 fi

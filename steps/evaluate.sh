@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Compare the model with the raters.
-# usage: steps/evaluate.sh [options] DATA ALI FEATURES ANCHOR SCORER UNCERTAINTY MODEL OUTPUT
+# usage: steps/evaluate.sh [options] DATA ALI FEATURES ANCHOR SCORER UNCERTAINTY MODEL
+#   CHANNELS AGES OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step "$SSE_PYTHON" evaluate "$@"

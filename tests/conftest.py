@@ -19,3 +19,10 @@ def scorer():
     from sse_py import Scorer
 
     return Scorer.load()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    if config.pluginmanager.hasplugin("xdist"):
+        for item in items:
+            item.add_marker(pytest.mark.xdist_group(str("recipes" in item.path.parts[-2:])))

@@ -5,11 +5,11 @@ set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 cd "$SSE_ROOT"
 utils/setup.sh
-# Some tests start a Slurm of their own or speak Spanish. Without these, they are skipped.
-if ((EUID == 0)) && hash apt-get 2>/dev/null && ! hash slurmctld espeak-ng 2>/dev/null; then
+# Some tests start a Slurm of their own, speak Spanish or open pages. Without these, they are skipped.
+if ((EUID == 0)) && hash apt-get 2>/dev/null && ! hash slurmctld espeak-ng chromium 2>/dev/null; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-    slurmctld slurmd slurm-client munge espeak-ng >/dev/null
+    slurmctld slurmd slurm-client munge espeak-ng chromium fonts-dejavu-core >/dev/null
 fi
 
 "$SSE_PYTHON" -m ruff check .
@@ -17,4 +17,5 @@ fi
 "$SSE_PYTHON" -m mypy
 PATH=$(dirname "$SSE_PYTHON"):$PATH shellcheck ./*.sh local/*.sh steps/*.sh utils/*.sh .ci/run
 "$(k2_python)" -m pytest tests/asr/k2
-"$SSE_PYTHON" -m pytest --ignore tests/asr/k2 "$@"
+# The recipes share one run of the demo, so they keep to one of the two workers.
+OMP_NUM_THREADS=1 "$SSE_PYTHON" -m pytest -n 2 --dist loadgroup --ignore tests/asr/k2 "$@"

@@ -33,6 +33,7 @@ class WordResult(BaseModel):
     start: float | None = None
     end: float | None = None
     accuracy: float | None = None
+    stress: float | None = None
     error: WordError
     phones: list[PhoneResult]
 

@@ -8,7 +8,7 @@ import numpy as np
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
 from sse_py.assess.assessment import Pause, PhoneResult, WordResult
-from sse_py.core.frames import FRAME_RATE
+from sse_py.core.frames import FRAME_RATE, Frames
 from sse_py.scoring.scores import Scores
 from sse_py.text.phones import IPA, PHONES, SILENCE
 from sse_py.text.prompt import PromptWord, bare
@@ -21,14 +21,18 @@ HEARD_MARGIN = 1.0
 MAX_DROPPED_FRAMES = 3
 MIN_HEARD_FRAMES = 2
 MIN_PAUSE_SECONDS = 0.3
+QUIETEST_VOICE = -2.5
+"""A log level: 22 dB under the loud speech."""
 
 
 class Feedback:
-    """Describes the words of one recording, whose frame 0 is `offset` frames into its audio."""
+    """Describes the words of one recording."""
 
-    def __init__(self, posteriors: np.ndarray, offset: int, duration: float) -> None:
+    def __init__(self, frames: Frames, posteriors: np.ndarray, duration: float) -> None:
         self._posteriors = posteriors.astype(np.float32)
-        self._offset, self._duration = offset, duration
+        self._offset, self._duration = frames.offset, duration
+        hertz, loudness = frames.prosody.T
+        self._is_voice = (hertz > 0) & (loudness > QUIETEST_VOICE)
 
     def words(
         self, prompt: Sequence[PromptWord], alignment: Alignment, scores: Scores
@@ -38,6 +42,8 @@ class Feedback:
             self._extra(prompt, word, start, end, repeated=word in alignment.words)
             for word, start, end in reversed(alignment.extras.tolist())
         ]
+        starts = np.sort(np.r_[alignment.starts, alignment.extras[:, 1], len(self._posteriors)])
+        next_starts = starts[np.searchsorted(starts, alignment.ends)]
         edges = np.searchsorted(alignment.words, np.arange(len(prompt) + 1))
         results = []
         for index, word in enumerate(prompt):
@@ -46,10 +52,12 @@ class Feedback:
                 results.append(_omitted(word))
                 continue
             marks = zip(rows, scores.phones[index], strict=True)
-            phones = [self._phone(alignment, row, accuracy) for row, accuracy in marks]
+            phones = [
+                self._phone(alignment, row, accuracy, next_starts[row]) for row, accuracy in marks
+            ]
             while extras and (extras[-1].start or 0) < (phones[0].start or 0):
                 results.append(extras.pop())
-            results.append(_said(word, phones, scores.words[index]))
+            results.append(_said(word, phones, scores.words[index], scores.stress.get(index)))
         return results + extras[::-1]
 
     def unread(self, prompt: Sequence[PromptWord]) -> list[WordResult]:
@@ -57,7 +65,9 @@ class Feedback:
         other = self._extra(prompt, NO_WORD, 0, len(self._posteriors))
         return [*map(_omitted, prompt), *([other] if other.phones else [])]
 
-    def _phone(self, alignment: Alignment, row: int, accuracy: float) -> PhoneResult:
+    def _phone(
+        self, alignment: Alignment, row: int, accuracy: float, next_start: int
+    ) -> PhoneResult:
         _, phone, start, end = alignment.spans[row].tolist()
         lpp = self._posteriors[start:end].mean(0)
         best: int | None = int(lpp.argmax())
@@ -70,6 +80,8 @@ class Feedback:
         ):
             best = None
         heard = None if best is None else PHONES[best]
+        # The TDNN may take the end of an odd word for silence, but a pause holds no voice.
+        end += int(np.argmin(np.r_[self._is_voice[end:next_start], False]))
         return _phone_result(PHONES[phone], heard, *self._times(start, end), round(accuracy, 2))
 
     def _extra(
@@ -131,7 +143,9 @@ def _phone_result(
     )
 
 
-def _said(word: PromptWord, phones: list[PhoneResult], accuracy: float) -> WordResult:
+def _said(
+    word: PromptWord, phones: list[PhoneResult], accuracy: float, stress: float | None
+) -> WordResult:
     accuracy = round(accuracy, 1)
     has_wrong_phone = any((phone.accuracy or 0) < WRONG_PHONE_BELOW for phone in phones)
     return WordResult(
@@ -140,6 +154,7 @@ def _said(word: PromptWord, phones: list[PhoneResult], accuracy: float) -> WordR
         start=phones[0].start,
         end=phones[-1].end,
         accuracy=accuracy,
+        stress=stress and round(stress, 1),
         error="mispronounced" if accuracy < MISPRONOUNCED_BELOW or has_wrong_phone else "none",
         phones=phones,
     )

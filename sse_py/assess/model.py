@@ -14,6 +14,7 @@ from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_json, write_json
 from sse_py.core.rubric import Rubric
+from sse_py.encoders.hub import FBANK
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.text.phones import PHONES
 from sse_py.uncertainty.trust import Trust
@@ -33,6 +34,7 @@ class ModelInfo(BaseModel):
     rubric: Rubric
     finer_scores_from: FinerSource
     """What the word and phone heads learnt from."""
+    scores_stress: bool
     encoders: list[EncoderConfig]
     transcriber: EncoderConfig
     align: AlignConfig
@@ -54,7 +56,8 @@ class ModelInfo(BaseModel):
     @property
     def downloads(self) -> list[EncoderConfig]:
         """The pretrained models that it needs, each once."""
-        return list({c.name: c for c in [self.transcriber, *self.encoders]}.values())
+        named = {config.name: config for config in [self.transcriber, *self.encoders]}
+        return [config for name, config in named.items() if name != FBANK]
 
     def with_copies(self, folders: Sequence[Path]) -> "ModelInfo":
         """The same, with `downloads` read from these folders."""
@@ -65,8 +68,10 @@ class ModelInfo(BaseModel):
             if not folder.is_dir():
                 raise UserError(f"There is no folder {folder}. `sse download --to DIR` makes one.")
 
+        copies = dict(zip(names, map(str, folders), strict=True))
+
         def moved(config: EncoderConfig) -> EncoderConfig:
-            return config.model_copy(update={"name": str(folders[names.index(config.name)])})
+            return config.model_copy(update={"name": copies.get(config.name, config.name)})
 
         changes = {
             "encoders": list(map(moved, self.encoders)),

@@ -4,7 +4,6 @@ import os
 import threading
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -52,18 +51,22 @@ class _Take:
     """A recording. Only some paths need its stretches of speech, so they are found on demand."""
 
     samples: np.ndarray
+    _speech: tuple[np.ndarray, list[tuple[int, int]]] | None = None
 
     @property
     def duration(self) -> float:
         return round(len(self.samples) / SAMPLE_RATE, 3)
 
-    @cached_property
-    def wave(self) -> np.ndarray:
-        return normalise(self.samples)[0]
+    def speech(self) -> tuple[np.ndarray, list[tuple[int, int]]]:
+        """The wave at the standard level, and its stretches of speech."""
+        if self._speech is None:
+            wave = normalise(self.samples)[0]
+            self._speech = wave, speech_stretches(wave)
+        return self._speech
 
-    @cached_property
-    def stretches(self) -> list[tuple[int, int]]:
-        return speech_stretches(self.wave)
+    @property
+    def has_speech(self) -> bool:
+        return bool(self.speech()[1])
 
 
 @dataclass(frozen=True)
@@ -164,15 +167,18 @@ class Scorer:
 
     def _scripted(self, take: _Take, prompt: Prompt) -> Fields:
         reading = self._read(take, prompt)
-        if reading.match < SURE_MATCH and not take.stretches:
+        if reading.match < SURE_MATCH and not take.has_speech:
             return NO_SPEECH
         doubts = self._audio_doubts(take, reading)
         if reading.match >= 0:
-            return self._grade(take, reading, doubts, unscripted=False)
-        if self._transcriber().english(take.wave, take.stretches) < MIN_ENGLISH:
+            features = FeatureMaker(reading.frames, reading.posteriors)(reading.alignment)
+            credit = credit_for(features, prompt.pronunciations)
+            response = Response(features, self.model.scorer.predict(features), credit)
+            return self._grade(take, reading, response, doubts)
+        if self._transcriber().english(*take.speech()) < MIN_ENGLISH:
             doubts.append(reasons.NOT_ENGLISH)
         low = self.rubric.scale.low
-        feedback = Feedback(reading.posteriors, reading.frames.offset, take.duration)
+        feedback = Feedback(reading.frames, reading.posteriors, take.duration)
         return {
             # Bad audio may hide a true reading, so a person decides.
             "status": "review" if doubts else "off_prompt",
@@ -186,9 +192,7 @@ class Scorer:
         }
 
     def _unscripted(self, take: _Take) -> Fields:
-        transcript = (
-            self._transcriber().transcribe(take.wave, take.stretches) if take.stretches else None
-        )
+        transcript = self._transcriber().transcribe(*take.speech()) if take.has_speech else None
         if not transcript or not any(map(str.isalnum, transcript.text)):
             return NO_SPEECH
         reading = self._read(take, parse_prompt(transcript.text, self.lexicon))
@@ -197,7 +201,12 @@ class Scorer:
         doubts = self._audio_doubts(take, reading)
         doubts += [reasons.NOT_ENGLISH] * (transcript.english < MIN_ENGLISH)
         doubts += [reasons.UNCLEAR] * (reading.match < 0)
-        fields = self._grade(take, reading, doubts, unscripted=True)
+        # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
+        said = Alignment.of(reading.alignment.spans, reading.alignment.extras)
+        features, trust = FeatureMaker(reading.frames, reading.posteriors)(said), self.model.trust
+        prediction = trust.unscripted.revise(self.model.scorer.predict(features), features)
+        response = Response(features, prediction, credit=1.0)
+        fields = self._grade(take, reading, response, doubts, trust.info.unscripted_widening)
         return {
             **fields,
             "text": transcript.text,
@@ -222,25 +231,21 @@ class Scorer:
         return [reasons.CLIPPED] * is_clipped + [reasons.NOISY] * is_noisy
 
     def _grade(
-        self, take: _Take, reading: _Reading, doubts: list[Reason], unscripted: bool
+        self,
+        take: _Take,
+        reading: _Reading,
+        response: Response,
+        doubts: list[Reason],
+        widening: float = 1.0,
     ) -> Fields:
-        trust, prompt = self.model.trust, reading.prompt
-        # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
-        seen = Alignment.of(reading.alignment.spans, reading.alignment.extras)
-        features = FeatureMaker(reading.frames, reading.posteriors)(
-            seen if unscripted else reading.alignment
-        )
-        prediction = self.model.scorer.predict(features)
-        if unscripted:
-            prediction = trust.unscripted.revise(prediction, features)
-        credit = 1.0 if unscripted else credit_for(features, prompt.pronunciations)
-        scores = Scores.of(prediction, features, credit, self.rubric)
-        response = Response(features, prediction, credit)
-        estimates = trust.estimates(response, scores.sentence, self.rubric.scale, unscripted)
-        main = self.rubric.main_aspect
-        if trust.is_doubtful(main, estimates[main].std, self.review_rate, unscripted):
+        trust, prompt, main = self.model.trust, reading.prompt, self.rubric.main_aspect
+        scores = Scores.of(response.prediction, response.features, response.credit, self.rubric)
+        if not self.model.info.scores_stress:
+            scores = replace(scores, stress={})
+        estimates = trust.estimates(response, scores.sentence, self.rubric.scale, widening)
+        if trust.is_doubtful(main, estimates[main].std / widening, self.review_rate):
             doubts = [*doubts, reasons.UNCERTAIN]
-        feedback = Feedback(reading.posteriors, reading.frames.offset, take.duration)
+        feedback = Feedback(reading.frames, reading.posteriors, take.duration)
         words = feedback.words(prompt.words, reading.alignment, scores)
         return {
             "status": "review" if doubts else "scored",

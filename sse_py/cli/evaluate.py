@@ -24,6 +24,8 @@ from sse_py.scoring.scores import Scores
 def run(args: Namespace) -> int:
     rows, responses = read_table(args.table), args.out / "assessments.jsonl"
     refuse_to_overwrite([responses], [args.table])
+    if (args.out / "index.html").exists() and not (args.out / "results.json").exists():
+        raise UserError(f"{args.out} has an index.html that is no evaluation's. Name a new folder.")
     scorer = load_scorer(args)
     corpus = _rated_corpus(args, rows, scorer.rubric)
     rubric, has_splits = corpus.rubric, any(row.get("split") for row in rows.rows)
@@ -50,11 +52,12 @@ def run(args: Namespace) -> int:
         for split in figures
     }
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect}
-    write_results({**figures, **described, "recordings": counts, "skipped": skipped}, args.out)
+    results = {**figures, **described, "recordings": counts, "skipped": skipped}
+    write_results(results, judged[next(iter(figures))], args.out)
     columns = ["count", "pcc", "rmse", "qwk"]
     lines = ([s, a, *map(f.get, columns)] for s, own in figures.items() for a, f in own.items())
     print(table(["set", "aspect", *columns], lines))
-    print(f"{len(skipped)} recordings were left out. See {args.out / 'RESULTS.md'}.")
+    print(f"{len(skipped)} recordings were left out. See {args.out / 'index.html'}.")
     return int(failed)
 
 
@@ -82,5 +85,5 @@ def _judge(utterance: Utterance, result: Assessment, model: Scale, rated: Scale)
         value, low, high = (rated.from_unit(model.to_unit(end)) for end in ends)
         std = score.std * rated.span / model.span
         estimates[name] = Score(value=value, std=std, low=low, high=high)
-    scores = Scores({name: score.value for name, score in estimates.items()}, {}, {})
+    scores = Scores({name: score.value for name, score in estimates.items()})
     return Judged(utterance, scores, estimates, result.status == "review")

@@ -47,6 +47,7 @@ class CorpusConfig(Section):
     max_unrated_hours: NonNegativeFloat | None = None
     allow_commands: bool = False
     max_unusable_share: Share = 0.1
+    native_copies: PositiveInt = 2
     perturbed_native: Share = 0.5
     lexicon: str | None = None
 
@@ -74,7 +75,7 @@ class EncoderConfig(Section):
     name: str = "openai/whisper-base"
     revision: str = "main"
     tdnn_layers: list[PositiveInt] = [4, 6]
-    pooled_layers: list[PositiveInt] = [4, 6]
+    pooled_layers: list[PositiveInt] = [2, 4, 6]
 
     @property
     def layers(self) -> list[int]:
@@ -85,7 +86,7 @@ class TdnnConfig(Section):
     width: PositiveInt = 256
     dilations: list[PositiveInt] = [1, 1, 2]
     dropout: Share = 0.15
-    epochs: PositiveInt = 4
+    epochs: PositiveInt = 3
     learning_rate: PositiveFloat = 2e-3
     batch_frames: PositiveInt = 2500
     cross_entropy_weight: NonNegativeFloat = 0.5
@@ -106,6 +107,10 @@ class PseudoConfig(Section):
     off_task: NonNegativeInt = 5
 
 
+class AugmentConfig(Section):
+    copies: NonNegativeInt = 2
+
+
 class NetworkConfig(Section):
     width: PositiveInt = 48
     layers: PositiveInt = 2
@@ -120,33 +125,54 @@ class NetworkConfig(Section):
         return self
 
 
+GOPT = NetworkConfig(width=24, layers=3, heads=8, state_dropout=0.4)
+
+
 class AnchorConfig(Section):
     label: Literal["nmi", "nmi_matched"] = "nmi_matched"
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 2e-3
     batch_recordings: PositiveInt = 8
-    network: NetworkConfig = NetworkConfig(width=24, layers=3, heads=8, state_dropout=0.4)
+    network: NetworkConfig = GOPT
 
 
 class ScorerConfig(Section):
     loss: str = "imse"
-    rho: Share = 0.25
-    anchor_mapping: Literal["none", "quantile"] = "quantile"
+    rho: Share = 0.05
     baselines: list[str] = ["mse"]
     folds: Annotated[int, Field(ge=2)] = 5
     planted_share: Share = 0.3
     finer_weight: NonNegativeFloat = 0.2
-    epochs: PositiveInt = 12
+    recognition_weight: NonNegativeFloat = 0.03
+    band_balance: Share = 0.3
+    epochs: PositiveInt = 20
     learning_rate: PositiveFloat = 2e-3
     weight_decay: NonNegativeFloat = 0.05
     batch_size: PositiveInt = 32
     network: NetworkConfig = NetworkConfig()
+
+    @property
+    def losses(self) -> list[str]:
+        return list(dict.fromkeys([self.loss, *self.baselines]))
 
 
 class UncertaintyConfig(Section):
     graders: list[str] | None = None
     refusal_rate: Share = 0.005
     unscripted_sample: PositiveInt = 150
+
+
+class EvaluationConfig(Section):
+    noise: str | None = None
+    shifted_sample: PositiveInt = 1250
+
+
+class PaperConfig(Section):
+    seeds: NonNegativeInt = 0
+    rho: Share = 0.25
+    epochs: PositiveInt = 10
+    learning_rate: PositiveFloat = 2e-3
+    batch_size: PositiveInt = 32
 
 
 class SlurmConfig(Section):
@@ -176,9 +202,12 @@ class Config(Section):
     tdnn: TdnnConfig = TdnnConfig()
     align: AlignConfig = AlignConfig()
     pseudo: PseudoConfig = PseudoConfig()
+    augment: AugmentConfig = AugmentConfig()
     anchor: AnchorConfig = AnchorConfig()
     scorer: ScorerConfig = ScorerConfig()
     uncertainty: UncertaintyConfig = UncertaintyConfig()
+    evaluation: EvaluationConfig = EvaluationConfig()
+    paper: PaperConfig = PaperConfig()
     run: RunConfig = RunConfig()
 
     @model_validator(mode="after")

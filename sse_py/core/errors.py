@@ -1,7 +1,7 @@
 """Errors that a user can mend, which the commands print without a traceback."""
 
 import difflib
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 
 
 class UserError(Exception):
@@ -14,6 +14,11 @@ class RecordingError(UserError):
     def __init__(self, code: str, message: str) -> None:
         super().__init__(message)
         self.code = code
+
+
+def require_known(name: str, known: Collection[str], what: str) -> None:
+    if name not in known:
+        raise UserError(f"There is no {what} '{name}'. {suggest(name, known)}")
 
 
 def suggest(name: str, known: Iterable[str]) -> str:

@@ -58,6 +58,10 @@ class FrameCache:
         """A recording's files: one for each encoder, then its prosody."""
         return [folder / digest[:2] / f"{digest}.safetensors" for folder in self._folders]
 
+    def pooled_widths(self, digest: str) -> list[int]:
+        pairs = zip(self.encoders, map(_read, self.paths(digest)), strict=False)
+        return [sum(found[str(n)].shape[1] for n in c.pooled_layers) for c, found in pairs]
+
     def load(self, digest: str) -> Frames:
         *layers, signal = map(_read, self.paths(digest))
         return Frames.gather(self.encoders, layers, signal)

@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from sse_py.core.config import CorpusConfig
-from sse_py.core.errors import UserError, suggest
+from sse_py.core.errors import UserError, require_known, suggest
 from sse_py.core.rubric import Rubric, Scale
 from sse_py.corpus.corpus import Corpus
 from sse_py.corpus.custom import import_custom
@@ -22,10 +22,7 @@ def import_corpus(path: Path, config: CorpusConfig, clips: Path) -> Corpus:
 
     `clips` is a folder where an importer may write audio that is not yet a file of its own.
     """
-    if config.kind not in IMPORTERS:
-        raise UserError(
-            f"There is no corpus.kind '{config.kind}'. {suggest(config.kind, IMPORTERS)}"
-        )
+    require_known(config.kind, IMPORTERS, "corpus.kind")
     corpus = IMPORTERS[config.kind](path, config, clips)
     assert corpus.rubric is not None
     aspects = config.aspects or corpus.rubric.aspects

@@ -24,15 +24,15 @@ def import_librispeech(root: Path, config: CorpusConfig) -> Corpus:
         )
     # Mini LibriSpeech repeats recordings of the full parts, which may stand beside it.
     found = {key: (path, text) for path in transcripts for key, text in read_mapping(path).items()}
-    utterances = [
-        Utterance(
-            id=key,
-            audio=str(path.with_name(f"{key}.flac")),
-            text=text,
-            speaker=key.partition("-")[0],
-            split="train",
-            perturbation="learner" if seed_of(key) % 100 < 100 * config.perturbed_native else None,
-        )
-        for key, (path, text) in found.items()
-    ]
+    utterances = []
+    for key, (path, text) in found.items():
+        audio, speaker = str(path.with_name(f"{key}.flac")), key.partition("-")[0]
+        for copy in range(config.native_copies):
+            name = f"{key}-copy{copy}" if copy else key
+            # A second clean copy would add nothing.
+            is_perturbed = copy or seed_of(key) % 100 < 100 * config.perturbed_native
+            perturbation = f"learner {copy}" if is_perturbed else None
+            utterances.append(
+                Utterance(name, audio, text, speaker, "train", perturbation=perturbation)
+            )
     return Corpus(utterances)

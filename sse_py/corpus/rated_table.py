@@ -30,7 +30,7 @@ def corpus_of(table: Table, path: Path, config: CorpusConfig) -> Corpus:
         raise UserError(
             f"{path} has no column of ratings. Its columns: {', '.join(table.columns)}."
         )
-    for name in set(aspects) & {"word", "phone"}:
+    for name in set(aspects) & {"word", "word_stress", "phone"}:
         raise UserError(f"Results keep the name '{name}' for finer scores. Rename that column.")
     if config.scale is None:
         raise UserError(f"Give the ends of the rubric of {path}, as in --scale 1,5.")

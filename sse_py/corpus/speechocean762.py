@@ -65,4 +65,5 @@ def _word(entry: dict[str, Any]) -> Word:
     accuracies = [float(value) for value in entry["phones-accuracy"]]
     if len(accuracies) != len(phones):
         raise ValueError(f"{entry['text']} has {len(phones)} phones but {len(accuracies)} ratings")
-    return Word(entry["text"], [phones], float(entry["accuracy"]), accuracies)
+    stress = float(entry["stress"]) if "stress" in entry else None
+    return Word(entry["text"], [phones], float(entry["accuracy"]), accuracies, stress)

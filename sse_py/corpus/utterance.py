@@ -20,6 +20,7 @@ class Word:
     pronunciations: list[Pronunciation]
     accuracy: float | None = None
     phone_accuracy: list[float] | None = None
+    stress: float | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +39,7 @@ class Utterance:
     groups: dict[str, str] = field(default_factory=dict)
     """Facts to break results down by, such as age and gender."""
     perturbation: str | None = None
+    """Names a copy of native speech that stage 3 makes sound like a learner's."""
     digest: str = ""
     """Of the audio's bytes and its perturbation."""
     duration: float = 0.0

@@ -11,11 +11,16 @@ FILES = ["*.json", "*.txt", "model.safetensors", "model-*.safetensors"]
 
 DECODER_FILES = ["generation_config.json", "tokenizer.json"]
 
+FBANK = "fbank"
+"""The name of the one encoder that is built in."""
+
 log = logging.getLogger(__name__)
 
 
 def locate(config: EncoderConfig) -> Path:
     """The encoder's folder. The network is used only when the files are not here yet."""
+    if config.name == FBANK:
+        return Path(__file__).with_name("fbank_settings")
     if Path(config.name).is_dir():
         if not _is_complete(Path(config.name)):
             raise UserError(
@@ -43,6 +48,10 @@ def locate(config: EncoderConfig) -> Path:
         ) from error
 
 
+def family_of(config: EncoderConfig) -> str:
+    return str(read_json(locate(config) / "config.json").get("model_type", ""))
+
+
 def can_transcribe(config: EncoderConfig) -> bool:
     """Whether it is a multilingual Whisper, with the files that its decoder needs."""
     folder = locate(config)
@@ -52,6 +61,8 @@ def can_transcribe(config: EncoderConfig) -> bool:
 
 def pin(config: EncoderConfig) -> EncoderConfig:
     """The same encoder, named so that it cannot change: by its commit, or by its full path."""
+    if config.name == FBANK:
+        return config
     folder = locate(config)
     is_local = Path(config.name).is_dir()
     exact = {"name": str(folder.resolve())} if is_local else {"revision": folder.name}

@@ -7,7 +7,7 @@ from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.files import read_json
 from sse_py.encoders.base import Encoder
-from sse_py.encoders.hub import locate
+from sse_py.encoders.hub import family_of, locate
 
 # One ONNX file holds at most 2 GB, which the large Whisper models exceed.
 MAX_ONNX_WIDTH = 1024
@@ -29,18 +29,24 @@ def _wav2vec2(config: EncoderConfig, folder: Path, device: str) -> Encoder:
     return Wav2Vec2Encoder(config, folder, device)
 
 
+def _fbank(config: EncoderConfig, _folder: Path, _device: str) -> Encoder:
+    from sse_py.encoders.fbank import FbankEncoder
+
+    return FbankEncoder(config)
+
+
 FAMILIES: dict[str, Callable[[EncoderConfig, Path, str], Encoder]] = {
     "whisper": _whisper,
     "wav2vec2": _wav2vec2,
     "hubert": _wav2vec2,
     "wavlm": _wav2vec2,
+    "fbank": _fbank,
 }
 
 
 def load_encoder(config: EncoderConfig, device: str = "cpu") -> Encoder:
-    folder = locate(config)
+    folder, family = locate(config), family_of(config)
     settings = read_json(folder / "config.json")
-    family = settings.get("model_type", "")
     if family not in FAMILIES:
         raise UserError(f"{config.name} is of the type '{family}'. {suggest(family, FAMILIES)}")
     depth = settings.get("encoder_layers") or settings["num_hidden_layers"]

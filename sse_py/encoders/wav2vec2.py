@@ -1,5 +1,6 @@
 """The wav2vec2 family: wav2vec 2.0, HuBERT and WavLM."""
 
+import threading
 from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
@@ -26,6 +27,7 @@ class Wav2Vec2Encoder(Encoder):
         self._model = AutoModel.from_pretrained(folder, dtype=torch.float32).to(device).eval()
         self._model.encoder.layers = self._model.encoder.layers[: max(config.layers)]
         self._kept: list[Tensor] = []
+        self._keeping = threading.Lock()
         for number in config.layers:
             self._model.encoder.layers[number - 1].register_forward_hook(self._keep)
 
@@ -33,9 +35,10 @@ class Wav2Vec2Encoder(Encoder):
     def encode_batch(self, waves: Sequence[np.ndarray]) -> list[np.ndarray]:
         embedded = [self._embed(torch.tensor(wave, device=self._device)) for wave in waves]
         mask = pad_sequence([e.new_ones(len(e), dtype=torch.bool) for e in embedded], True)
-        self._kept.clear()
-        self._model.encoder(pad_sequence(embedded, True), attention_mask=mask)
-        frames = torch.stack(self._kept, dim=1).cpu()
+        with self._keeping:
+            self._kept.clear()
+            self._model.encoder(pad_sequence(embedded, True), attention_mask=mask)
+            frames = torch.stack(self._kept, dim=1).cpu()
         return [frames[index, :, : len(e)].numpy() for index, e in enumerate(embedded)]
 
     def _embed(self, wave: Tensor) -> Tensor:

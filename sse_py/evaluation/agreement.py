@@ -14,12 +14,12 @@ RESAMPLES = 300
 
 
 def agreement(judged: Sequence[Judged], rubric: Rubric) -> Figures:
-    """Figures for each aspect, and for "word" and "phone" where those are rated."""
+    """Figures for each aspect, and for words, their stress and phones where those are rated."""
     figures = {}
     for aspect in rubric.aspects:
         rated = [item for item in judged if aspect in item.utterance.ratings]
         figures[aspect] = _aspect_figures(rated, aspect, rubric.scale)
-    for level, pairs in zip(("word", "phone"), _finer_pairs(judged), strict=True):
+    for level, pairs in _finer_pairs(judged).items():
         if pairs:
             figures[level] = summary(*np.array(pairs).T)
     return figures
@@ -52,7 +52,10 @@ def _aspect_figures(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figur
         **full_summary(scores, ratings, scale),
         "ci95": _resample_speakers(rated, scores, ratings, scale),
         "bands": by(metrics.bands(ratings, scale)),
-        "groups": {column: by(members) for column, members in groups_of(rated).items()},
+        "groups": {
+            column: by(members)
+            for column, members in groups_of([item.utterance for item in rated]).items()
+        },
         "raters": _between_raters(rated, aspect, scale),
     }
     if rated and rated[0].estimates:
@@ -91,15 +94,16 @@ def _between_raters(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figur
     return full_summary(own, others, scale)
 
 
-def _finer_pairs(judged: Sequence[Judged]) -> tuple[list[tuple[float, float]], ...]:
-    """Scores beside ratings, for words and for phones. A word that was not found scores 0."""
-    words: list[tuple[float, float]] = []
-    phones: list[tuple[float, float]] = []
+def _finer_pairs(judged: Sequence[Judged]) -> dict[str, list[tuple[float, float]]]:
+    """Scores beside ratings. A word that was not found scores 0, and has no stress."""
+    pairs: dict[str, list[tuple[float, float]]] = {"word": [], "word_stress": [], "phone": []}
     for item in (item for item in judged if item.scores.words):
         for index, word in enumerate(item.utterance.words):
             if word.accuracy is not None:
-                words.append((item.scores.words.get(index, 0.0), word.accuracy))
+                pairs["word"].append((item.scores.words.get(index, 0.0), word.accuracy))
+            if word.stress is not None and index in item.scores.stress:
+                pairs["word_stress"].append((item.scores.stress[index], word.stress))
             if word.phone_accuracy:
                 scores = item.scores.phones.get(index, [0.0] * len(word.phone_accuracy))
-                phones += zip(scores, word.phone_accuracy, strict=True)
-    return words, phones
+                pairs["phone"] += zip(scores, word.phone_accuracy, strict=True)
+    return pairs

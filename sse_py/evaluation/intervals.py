@@ -36,7 +36,7 @@ def interval_figures(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figu
         "predicted_bands": {name: among(own) for name, own in bands(scores, scale).items()},
         "groups": {
             column: {name: among(own) for name, own in members.items()}
-            for column, members in groups_of(rated).items()
+            for column, members in groups_of([item.utterance for item in rated]).items()
         },
     }
 

@@ -36,11 +36,11 @@ def rounded(figures: Figures) -> Figures:
     return {name: round(v, 4) if isinstance(v, float) else v for name, v in figures.items()}
 
 
-def groups_of(judged: Sequence[Judged]) -> dict[str, dict[str, np.ndarray]]:
+def groups_of(utterances: Sequence[Utterance]) -> dict[str, dict[str, np.ndarray]]:
     """For each column, the members of each of its values. Columns of free text are passed over."""
     found = {}
-    for column in sorted({column for item in judged for column in item.utterance.groups}):
-        values = [item.utterance.groups.get(column, "").lower() for item in judged]
+    for column in sorted({column for u in utterances for column in u.groups}):
+        values = [u.groups.get(column, "").lower() for u in utterances]
         members = members_by(_coarse(column, values))
         members.pop("", None)
         if len(members) <= MAX_GROUPS:

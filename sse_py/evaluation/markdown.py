@@ -9,7 +9,8 @@ from sse_py.evaluation.judged import Figures
 HEADINGS = {
     "pcc": "PCC", "rmse": "RMSE", "mse": "MSE", "qwk": "QWK", "pcc_at_10": "PCC at 10% rejection",
     "auc": "AUC", "auc_rr": "AUC_RR", "review": "share for review", "width": "mean width",
-    "held_out": "AUC_RR on held-out speakers",
+    "held_out": "AUC_RR on held-out speakers", "pcc_change": "change of PCC",
+    "mean_change": "change of the mean", "pcc_of_accepted": "PCC without the refused",
 }  # fmt: skip
 
 
@@ -31,6 +32,7 @@ def results_page(results: Figures) -> str:
         *_uncertainty(main),
         *_graders(results),
         *_prompt_check(results),
+        *_shifts(results),
         *(part for split in others for part in _agreement(results, split)),
         *_bookkeeping(results),
     ]
@@ -73,13 +75,13 @@ def _breakdown(main: Figures, aspect: str) -> Iterator[str]:
     yield "## Bands and groups"
     yield "![RMSE by band](bands.png)"
     yield f"For {_cell(aspect)}. Bias is the mean of the score less the rating."
-    rows = _flatten({"rating": main["bands"], **main["groups"]})
+    rows = flatten({"rating": main["bands"], **main["groups"]})
     yield _figures("", rows, ["count", "pcc", "rmse", "bias"])
 
 
 def _uncertainty(main: Figures) -> Iterator[str]:
     if found := main.get("uncertainty"):
-        rows = {"all": found, **_flatten({"score": found["predicted_bands"], **found["groups"]})}
+        rows = {"all": found, **flatten({"score": found["predicted_bands"], **found["groups"]})}
         yield "## The 90% interval"
         yield _figures("", rows, ["count", "coverage", "width", "review"])
         yield (
@@ -113,6 +115,22 @@ def _prompt_check(results: Figures) -> Iterator[str]:
         yield table(["Test recordings", "Share refused"], rows)
 
 
+def _shifts(results: Figures) -> Iterator[str]:
+    if shifts := results.get("shifts"):
+        changes = ["pcc_change", "mean_change", "unscored", "refused", "pcc_of_accepted"]
+        yield "## Shifted test sets"
+        yield (
+            f"These are made from the test set, for {_cell(results['main_aspect'])}. The first two "
+            "tables go from audio and text, and a refused reading counts with the lowest score."
+        )
+        yield _figures("Channel", shifts["channels"], ["count", "pcc", "rmse", *changes])
+        rubric = {"1 to 5, with 5% mismatched prompts": shifts["five_points"]}
+        yield _figures("Rubric", rubric, ["count", "pcc", "rmse", "bias"])
+        if shifts["ages"]:
+            yield "One network, trained on the first age and tested on the second:"
+            yield _figures("", flatten(shifts["ages"]), ["count", "pcc", "rmse", "bias"])
+
+
 def _bookkeeping(results: Figures) -> Iterator[str]:
     if results["skipped"]:
         header = ["id", "split", "step", "cause"]
@@ -129,7 +147,7 @@ def _figures(corner: str, rows: Figures, columns: Sequence[str]) -> str:
     return table(header, ([name, *map(row.get, columns)] for name, row in rows.items()))
 
 
-def _flatten(groups: Figures) -> Figures:
+def flatten(groups: Figures) -> Figures:
     return {f"{column} {name}": row for column, own in groups.items() for name, row in own.items()}
 
 

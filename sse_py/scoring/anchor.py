@@ -5,15 +5,15 @@ from pathlib import Path
 
 import numpy as np
 import torch
+from safetensors.torch import load_file
 from torch import Tensor
 
-from sse_py.core.config import AnchorConfig
-from sse_py.core.training import fit, shuffled_batches, spread
-from sse_py.features.phone_features import WORD_COLUMNS, PhoneFeatures
+from sse_py.core.config import AnchorConfig, NetworkConfig
+from sse_py.core.files import read_json, write_json
+from sse_py.core.training import fit, save_weights, shuffled_batches, spread
+from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.batch import Batch
-from sse_py.scoring.ensemble import Ensemble
-from sse_py.scoring.examples import Example
-from sse_py.scoring.network import Network
+from sse_py.scoring.published import Gopt
 
 RECORDINGS_FOR_STATISTICS = 40
 
@@ -27,7 +27,7 @@ def train_anchor(
     config: AnchorConfig,
     seed: int,
     checkpoint: Path,
-) -> Network:
+) -> Gopt:
     """`load` pools a recording's frames when its batch is made, so no features are stored."""
     torch.manual_seed(seed)
     sample = [
@@ -35,15 +35,12 @@ def train_anchor(
         for key in spread(keys, RECORDINGS_FOR_STATISTICS)
         for features in load(key)[0][::3]
     ]
-    model = Network(config.network, sample[0].states.shape[1], aspects=1)
+    model = Gopt(config.network, sample[0].states.shape[1], aspects=1)
     model.standardise(sample)
-    # Only off-task references have real words, so word boundaries would give the label away.
-    model.word_context.requires_grad_(False).weight.zero_()
-    model.classical_scale[WORD_COLUMNS] = 0
 
     def loss_of(batch: list[str]) -> Tensor:
         features, labels = zip(*map(load, batch), strict=True)
-        predicted = model(Batch.of([f for references in features for f in references])).sentence
+        predicted = model(Batch.of([f for references in features for f in references]))
         targets = 2 * torch.from_numpy(np.concatenate(labels)).float() - 1
         return ((predicted[:, 0] - targets) ** 2).mean()
 
@@ -60,22 +57,14 @@ def train_anchor(
     return model
 
 
-def anchor_targets(anchor: Ensemble, examples: Sequence[Example], mapping: str) -> np.ndarray:
-    """[examples, aspects]: what the anchor says of each true prompt, for iMSE to pull towards."""
-    outputs = np.array([anchor.predict(example.features).sentence.item() for example in examples])
-    ratings = np.stack([example.sentence for example in examples])
-    if mapping == "quantile":
-        return map_to_ratings(outputs, ratings)
-    return np.broadcast_to(outputs[:, None], ratings.shape)
+def save_anchor(anchor: Gopt, folder: Path) -> None:
+    write_json(folder / "anchor.json", anchor.config.model_dump())
+    save_weights(anchor.state_dict(), folder / "anchor.safetensors")
 
 
-def map_to_ratings(anchor: np.ndarray, ratings: np.ndarray) -> np.ndarray:
-    """[recordings, aspects]: the rating at the same quantile as each of the anchor's outputs.
-
-    A missing rating is NaN.
-    """
-    columns = []
-    for aspect in ratings.T:
-        rated = ~np.isnan(aspect)
-        columns.append(np.interp(anchor, np.sort(anchor[rated]), np.sort(aspect[rated])))
-    return np.column_stack(columns)
+def load_anchor(folder: Path) -> Gopt:
+    weights = load_file(folder / "anchor.safetensors")
+    config = NetworkConfig(**read_json(folder / "anchor.json"))
+    anchor = Gopt(config, len(weights["inputs.state_mean"]), aspects=1)
+    anchor.load_state_dict(weights)
+    return anchor.eval()

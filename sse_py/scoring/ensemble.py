@@ -23,6 +23,7 @@ class Prediction:
 
     sentence: np.ndarray
     words: np.ndarray
+    stress: np.ndarray
     phones: np.ndarray
     embedding: np.ndarray
 
@@ -35,8 +36,9 @@ class Ensemble:
     def predict(self, features: PhoneFeatures) -> Prediction:
         batch = Batch.of([features])
         outputs = zip(*(member(batch) for member in self.members), strict=True)
-        sentence, words, phones, embedding = (torch.stack(output).numpy() for output in outputs)
-        return Prediction(sentence[:, 0], words.clip(-1, 1), phones.clip(-1, 1), embedding[:, 0])
+        sentence, *finer, _, embedding = (torch.stack(output).numpy() for output in outputs)
+        words, stress, phones = (values.clip(-1, 1) for values in finer)
+        return Prediction(sentence[:, 0], words, stress, phones, embedding[:, 0])
 
     def save(self, folder: Path, name: str) -> None:
         description = {"members": len(self.members), "network": self.members[0].config.model_dump()}
@@ -48,7 +50,7 @@ class Ensemble:
         description = read_json(folder / f"{name}.json")
         weights = load_file(folder / f"{name}.safetensors")
         config = NetworkConfig(**description["network"])
-        sizes = len(weights["0.state_mean"]), len(weights["0.class_tokens"])
+        sizes = len(weights["0.inputs.state_mean"]), len(weights["0.class_tokens"])
         members = [Network(config, *sizes) for _ in range(description["members"])]
         nn.ModuleList(members).load_state_dict(weights)
         return cls(members)

@@ -12,12 +12,15 @@ from sse_py.scoring.scores import credit_for
 
 @dataclass(frozen=True)
 class Example:
-    """A missing rating is NaN. `words` and `phones` are of the words that the features have."""
+    """A missing rating is NaN. The finer ratings are of the words that the features have."""
 
     utterance: Utterance
     features: PhoneFeatures
     sentence: np.ndarray
+    panel_means: np.ndarray
+    """The raters' means, which are less noisy than the ratings, their medians."""
     words: np.ndarray
+    stress: np.ndarray
     phones: np.ndarray
 
     @classmethod
@@ -26,11 +29,17 @@ class Example:
         seen = [utterance.words[index] for index in indices]
         phones = [w.phone_accuracy or [np.nan] * n for w, n in zip(seen, sizes, strict=True)]
         sentence = [utterance.ratings.get(aspect) for aspect in rubric.aspects]
+        means = [
+            np.mean(utterance.rater_scores.get(a, [r])) if r is not None else None
+            for a, r in zip(rubric.aspects, sentence, strict=True)
+        ]
         return cls(
             utterance,
             features,
             rubric.scale.to_unit(np.array(sentence, np.float32)),
+            rubric.scale.to_unit(np.array(means, np.float32)),
             WORD_SCALE.to_unit(np.array([word.accuracy for word in seen], np.float32)),
+            WORD_SCALE.to_unit(np.array([word.stress for word in seen], np.float32)),
             PHONE_SCALE.to_unit(np.array([r for word in phones for r in word], np.float32)),
         )
 

@@ -1,6 +1,6 @@
 """A prediction, on the raters' scales and for the whole prompt."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -14,11 +14,12 @@ FORGIVEN_PHONES = 2
 
 @dataclass(frozen=True)
 class Scores:
-    """`words` and `phones` are keyed by the index of each word that the scorer saw."""
+    """The finer scores are keyed by the index of each word that the scorer saw."""
 
     sentence: dict[str, float]
-    words: dict[int, float]
-    phones: dict[int, list[float]]
+    words: dict[int, float] = field(default_factory=dict)
+    stress: dict[int, float] = field(default_factory=dict)
+    phones: dict[int, list[float]] = field(default_factory=dict)
 
     @classmethod
     def of(
@@ -26,11 +27,15 @@ class Scores:
     ) -> "Scores":
         seen, firsts = np.unique(features.words, return_index=True)
         values = discount(prediction.sentence.mean(0), credit)
-        words = WORD_SCALE.from_unit(prediction.words.mean(0))
+        words, stress = (
+            dict(zip(seen.tolist(), WORD_SCALE.from_unit(members.mean(0)).tolist(), strict=True))
+            for members in (prediction.words, prediction.stress)
+        )
         phones = np.split(PHONE_SCALE.from_unit(prediction.phones.mean(0)), firsts[1:])
         return cls(
             dict(zip(rubric.aspects, rubric.scale.from_unit(values).tolist(), strict=True)),
-            dict(zip(seen.tolist(), words.tolist(), strict=True)),
+            words,
+            stress,
             {int(word): values.tolist() for word, values in zip(seen, phones, strict=True)},
         )
 

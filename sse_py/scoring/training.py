@@ -15,6 +15,9 @@ from sse_py.scoring.losses import LOSSES
 from sse_py.scoring.network import Network
 
 RECORDINGS_FOR_STATISTICS = 500
+WELL_SAID = 0.5
+"""The recogniser learns only from phones rated over this: 1.5 of 2."""
+BAND_WIDTH = 0.2
 MIN_STEPS_PER_EPOCH = 20
 """A small corpus gets smaller batches, or it would have too few steps to learn in."""
 
@@ -26,39 +29,54 @@ def train_network(
     seed: int,
     checkpoint: Path | None = None,
     start: Network | None = None,
+    copies: Sequence[Example] = (),
     planted: Sequence[Example] = (),
 ) -> Network:
-    """`anchor` is [examples, aspects]: the anchor's prediction for each true prompt.
+    """`anchor` is [examples, 1]: the anchor's prediction for each true prompt.
 
-    Each epoch also takes a share of the `planted` examples, which have no sentence ratings.
+    An epoch has each example once, either as it is or as one of its `copies`. It also takes a
+    share of the `planted` examples, which have no sentence ratings.
     """
     torch.manual_seed(seed)
-    model = start or Network(config.network, examples[0].features.states.shape[1], anchor.shape[1])
+    first = examples[0]
+    model = start or Network(config.network, first.features.states.shape[1], len(first.sentence))
     if start is None:
-        model.standardise([e.features for e in spread(examples, RECORDINGS_FOR_STATISTICS)])
+        model.inputs.standardise([e.features for e in spread(examples, RECORDINGS_FOR_STATISTICS)])
     batch_size = min(config.batch_size, max(len(examples) // MIN_STEPS_PER_EPOCH, 4))
     sentence_loss = LOSSES[config.loss]
 
-    everything = [*examples, *planted]
+    takes = [[example] for example in [*examples, *planted]]
+    row_of = {example.utterance.id: row for row, example in enumerate(examples)}
+    for copy in (copy for copy in copies if copy.utterance.id in row_of):
+        takes[row_of[copy.utterance.id]].append(copy)
+    weights = torch.from_numpy(
+        band_weights(np.stack([e.sentence for e in examples]), config.band_balance)
+    ).float()
+    weights = torch.cat([weights, torch.ones(len(planted))])
     anchor = np.pad(anchor, [(0, len(planted)), (0, 0)])
 
-    def batches(rng: np.random.Generator) -> list[list[int]]:
+    def batches(rng: np.random.Generator) -> list[list[tuple[int, Example]]]:
         extra = len(examples) + np.flatnonzero(rng.random(len(planted)) < config.planted_share)
-        return shuffled_batches([*range(len(examples)), *extra], batch_size, rng)
+        rows = [*range(len(examples)), *extra]
+        drawn = [(row, takes[row][rng.integers(len(takes[row]))]) for row in rows]
+        return shuffled_batches(drawn, batch_size, rng)
 
-    def loss_of(indices: list[int]) -> Tensor:
-        chosen = [everything[index] for index in indices]
+    def loss_of(batch: list[tuple[int, Example]]) -> Tensor:
+        indices, chosen = [row for row, _ in batch], [example for _, example in batch]
         outputs = model(Batch.of([example.features for example in chosen]))
-        ratings = torch.from_numpy(np.stack([example.sentence for example in chosen]))
-        anchors = torch.from_numpy(anchor[indices]).float()
+        ratings = torch.from_numpy(np.stack([example.panel_means for example in chosen]))
         rated = ~ratings.isnan()
-        losses = [
-            sentence_loss(outputs.sentence[rated], ratings[rated], anchors[rated], config.rho)
-        ]
-        for predicted, level in ((outputs.words, "words"), (outputs.phones, "phones")):
+        pulls = torch.from_numpy(anchor[indices]).expand_as(ratings)[rated]
+        errors = sentence_loss(outputs.sentence[rated], ratings[rated], pulls, config.rho)
+        shares = weights[indices, None].expand_as(ratings)[rated]
+        losses = [errors * shares / shares.mean()]
+        for level in ("words", "stress", "phones"):
             ratings = torch.from_numpy(np.concatenate([getattr(e, level) for e in chosen]))
             rated = ~ratings.isnan()
-            losses.append(config.finer_weight * (predicted[rated] - ratings[rated]) ** 2)
+            losses.append(
+                config.finer_weight * (getattr(outputs, level)[rated] - ratings[rated]) ** 2
+            )
+        losses.append(-config.recognition_weight * outputs.recognition[ratings > WELL_SAID])
         return torch.stack([loss.mean() for loss in losses if len(loss)]).sum()
 
     fit(
@@ -73,3 +91,13 @@ def train_network(
         checkpoint=checkpoint,
     )
     return model
+
+
+def band_weights(ratings: np.ndarray, balance: float) -> np.ndarray:
+    """A weight for each row of [recordings, aspects]: the rarer its level, the larger.
+
+    A `balance` of 0 weighs recordings alike, and one of 1 weighs levels alike.
+    """
+    levels, grid = np.nanmean(ratings, axis=1), np.linspace(-1, 1, 41)
+    density = np.exp(-(((grid[:, None] - levels) / BAND_WIDTH) ** 2) / 2).mean(1)
+    return np.asarray(np.interp(levels, grid, density) ** -balance)

@@ -13,9 +13,13 @@ STAGE_OF = {
     "decode_pseudo": 6,
     "label_pseudo": 7,
     "make_features": 8,
+    "perturb_features": 8,
     "train_anchor": 9,
     "train_scorer": 10,
     "train_uncertainty": 11,
     "export_model": 12,
+    "shift_channels": 13,
+    "shift_ages": 13,
     "evaluate": 13,
+    "reproduce_paper": 13,
 }

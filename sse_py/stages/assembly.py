@@ -26,9 +26,11 @@ def trained_scorer(job: Job) -> Ensemble:
 
 def assemble(job: Job, trust: Trust) -> Model:
     encoders = FrameStore(job.inputs["frames"]).encoders
+    trained = read_json(job.inputs["scorer"] / "training.json")
     info = ModelInfo(
         rubric=read_rubric(job.inputs["data"]),
-        finer_scores_from=read_json(job.inputs["scorer"] / "training.json")["finer_scores_from"],
+        finer_scores_from=trained["finer_scores_from"],
+        scores_stress=trained["scores_stress"],
         encoders=encoders,
         transcriber=next(filter(can_transcribe, encoders), EncoderConfig()),
         align=job.upstream_options("ali")["align"],

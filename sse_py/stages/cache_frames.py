@@ -12,7 +12,9 @@ from safetensors import safe_open
 
 from sse_py.audio.decode import load_audio
 from sse_py.audio.level import normalise
-from sse_py.audio.perturb import PERTURBATIONS
+from sse_py.audio.perturb import toward_learner
+from sse_py.core.artifacts import Artifact
+from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import file_digest, seed_of, write_json, write_jsonl
 from sse_py.core.frames import FRAME_RATE, FrameCache, is_whole, save_arrays
@@ -20,24 +22,31 @@ from sse_py.core.training import choose_device
 from sse_py.corpus.utterance import read_utterances, speech_digest
 from sse_py.encoders.front_end import signal_arrays
 from sse_py.encoders.registry import load_encoder
-from sse_py.stages.shards import run_shards
+from sse_py.stages.shards import encodes_on_local_gpu, run_encoder_shards
 from sse_py.stages.step import Job, Row, Step
 from sse_py.stages.stores import FrameStore, cache_beside, describe_encoders
 
 log = logging.getLogger(__name__)
 
 
+def _encoders(job: Job) -> list[EncoderConfig]:
+    """Native speech trains only the TDNN, so the layers that the scorer pools are not computed."""
+    if Artifact.read(job.inputs["data"]).step != "prepare_native":
+        return job.config.encoders
+    read = (encoder for encoder in job.config.encoders if encoder.tdnn_layers)
+    return [encoder.model_copy(update={"pooled_layers": []}) for encoder in read]
+
+
 def _describe(job: Job) -> Row:
-    return describe_encoders(job.config.encoders)
+    return describe_encoders(_encoders(job))
 
 
 def _cache(job: Job) -> FrameCache:
-    return FrameCache(cache_beside(job.output), job.config.encoders, _describe(job)["keys"])
+    return FrameCache(cache_beside(job.output), _encoders(job), _describe(job)["keys"])
 
 
 def _run(job: Job) -> None:
-    cache, is_local = _cache(job), job.config.run.cmd == "local"
-    on_gpu = is_local and choose_device(job.config.run.device).type == "cuda"
+    cache, on_gpu = _cache(job), encodes_on_local_gpu(job)
     index, todo = [], {}
     for u in read_utterances(job.inputs["data"]):
         index.append({"id": u.id, "digest": u.digest})
@@ -46,12 +55,12 @@ def _run(job: Job) -> None:
     log.info("encoding %d of %d recordings", len(todo), len(index))
     if todo:
         # Here, so that a wrong encoder fails once and a conversion is not done by every job.
-        for encoder in job.config.encoders:
+        for encoder in _encoders(job):
             load_encoder(encoder, "cuda" if on_gpu else "cpu")
         # The cache is this step's record of what is done, and the shards differ on each run.
         for stale in job.scratch.glob("*.jsonl"):
             stale.unlink()
-        run_shards(job, todo.values(), jobs=1 if on_gpu else None, wants_gpu=True)
+        run_encoder_shards(job, todo.values())
     rows = ({**row, "frames": _length(cache.paths(row["digest"])[-1])} for row in index)
     write_jsonl(job.folder / "index.jsonl", rows)
     write_json(job.folder / "encoders.json", _describe(job))
@@ -64,7 +73,7 @@ def _length(prosody: Path) -> int:
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     cache, device = _cache(job), choose_device(job.config.run.device).type
-    encoders = [load_encoder(encoder, device) for encoder in job.config.encoders]
+    encoders = [load_encoder(encoder, device) for encoder in _encoders(job)]
     log.info("encoding on the %s", device)
     batch_frames = int(job.config.run.gpu_batch_seconds * FRAME_RATE) if device == "cuda" else 0
 
@@ -89,7 +98,7 @@ def _samples(row: Row) -> np.ndarray:
     samples = load_audio(path)
     if row["perturbation"]:
         rng = np.random.default_rng(seed_of(row["digest"]))
-        samples = PERTURBATIONS[row["perturbation"]](samples, rng)
+        samples = toward_learner(samples, rng)
     return samples
 
 

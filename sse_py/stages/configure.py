@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sse_py.core.config import Config, load_config, parse_setting
-from sse_py.core.errors import UserError
+from sse_py.core.errors import UserError, require_known
 from sse_py.core.files import read_json, write_json
 from sse_py.stages.cli import add_config_options, exit_after, start_logging
 
@@ -26,12 +26,19 @@ def _model(text: str) -> str:
 REMEMBERED = {
     "corpus": ("corpus.path", os.path.abspath),
     "native-corpus": ("corpus.native_path", os.path.abspath),
+    "noise": ("evaluation.noise", os.path.abspath),
     "init-model": ("init_model", _model),
     "scale": ("corpus.scale", _names),
     "aspects": ("corpus.aspects", _names),
 }
 """Options that say what the data is, which a work folder keeps for its later runs."""
-PATH_OPTIONS = ("corpus.path", "corpus.native_path", "corpus.lexicon", "lang.arpa")
+PATH_OPTIONS = (
+    "corpus.path",
+    "corpus.native_path",
+    "corpus.lexicon",
+    "lang.arpa",
+    "evaluation.noise",
+)
 
 
 def main() -> None:
@@ -55,13 +62,31 @@ def main() -> None:
     if config.corpus.kind != "speechocean762" and not config.corpus.path:
         raise UserError("This recipe needs your corpus, as in --corpus ratings.csv --scale 1,5.")
     resolved = _with_full_paths(config, must_exist=given.keys())
+    _check_late_options(config)
     if config.init_model != "none":
         resolved |= _from_initial_model(config, args.work)
     write_json(memory, kept)
     write_json(args.work / "config.json", resolved)
     # run.sh reads these lines.
     paths = (resolved["corpus"][name] or "" for name in ("path", "native_path"))
-    print(*paths, config.init_model, sep="\n")
+    print(*paths, config.init_model, config.paper.seeds, sep="\n")
+
+
+def _check_late_options(config: Config) -> None:
+    """Now, and not an hour into the run. The imports are slow, so defaults are not checked."""
+    if not set(config.scorer.losses) <= set(Config().scorer.losses) or config.uncertainty.graders:
+        from sse_py.scoring.losses import LOSSES
+        from sse_py.uncertainty.graders import GRADERS
+
+        for name in config.scorer.losses:
+            require_known(name, LOSSES, "loss")
+        for name in config.uncertainty.graders or ():
+            require_known(name, GRADERS, "grader")
+    if config.evaluation.noise:
+        from sse_py.audio.conditions import load_noise, noise_files
+
+        for path in noise_files(Path(config.evaluation.noise)):
+            load_noise(path)
 
 
 def _from_initial_model(config: Config, work: Path) -> dict[str, Any]:

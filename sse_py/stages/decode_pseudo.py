@@ -13,7 +13,6 @@ from sse_py.asr.k2_graphs import load_graph
 from sse_py.asr.k2_search import best_paths, n_best
 from sse_py.asr.lang import read_lexicon, read_symbols
 from sse_py.asr.prompt_graph import emission_scores, strict_graph
-from sse_py.core.config import AlignConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import seed_of, write_jsonl
 from sse_py.core.frames import save_arrays
@@ -53,7 +52,6 @@ def _run(job: Job) -> None:
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     aligned, lang = AlignmentStore(job.inputs["ali"]), job.inputs["lang"]
-    costs = AlignConfig(**job.upstream_options("ali")["align"])
     hlg, word_ids = load_graph(lang / "HLG.pt"), read_symbols(lang / "words.txt")
     ways: dict[int, list[Pronunciation]] = {}
     for word, phones in read_lexicon(lang / "lexicon.txt"):
@@ -66,7 +64,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
             decoded = n_best(hlg, chain, job.config.pseudo.count - job.config.pseudo.off_task)
             references = [[ways[word] for word in words] for words in decoded] + row["off_task"]
             graphs = [strict_graph(reference) for reference in references]
-            paths = best_paths(graphs, emission_scores(chain, costs))
+            paths = best_paths(graphs, emission_scores(chain, aligned.costs))
             found = [
                 read_path(g, path).spans for g, path in zip(graphs, paths, strict=True) if path
             ]

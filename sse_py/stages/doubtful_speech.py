@@ -1,26 +1,23 @@
 """Responses that a grader should learn to doubt: pseudo references, noisy and unrated speech."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 
-from sse_py.asr.prompt_graph import Words
-from sse_py.asr.search import align_reading
 from sse_py.asr.tdnn import Tdnn
 from sse_py.audio.decode import load_audio
 from sse_py.audio.perturb import add_noise, coloured_noise
-from sse_py.core.config import AlignConfig
-from sse_py.core.frames import Frames
 from sse_py.core.progress import track
 from sse_py.core.training import spread
 from sse_py.corpus.utterance import Utterance, read_utterances
 from sse_py.encoders.front_end import compute_frames
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.phone_features import FeatureMaker, PhoneFeatures
+from sse_py.features.reading import features_against
 from sse_py.stages.step import Job
 from sse_py.stages.stores import AlignmentStore, FrameStore, PseudoStore
 
-RECORDINGS_A_SOURCE = 200
+RECORDINGS_A_SOURCE = 100
 NOISY_SNRS = (-5, 10)
 
 
@@ -30,33 +27,33 @@ class DoubtfulSpeech:
     def __init__(self, job: Job, training: Sequence[Utterance]) -> None:
         self._job, self._training = job, spread(training, RECORDINGS_A_SOURCE)
         self._frames, self._tdnn = FrameStore(job.inputs["frames"]), Tdnn.load(job.inputs["tdnn"])
-        self._costs = AlignConfig(**job.upstream_options("ali")["align"])
+        self._aligned = AlignmentStore(job.inputs["ali"])
 
     def pseudo(self) -> Iterator[PhoneFeatures]:
-        pseudo, aligned = (
-            PseudoStore(self._job.inputs["pseudo"]),
-            AlignmentStore(self._job.inputs["ali"]),
-        )
+        pseudo = PseudoStore(self._job.inputs["pseudo"])
         for key in (u.id for u in self._training if u.id in pseudo.index):
-            maker = FeatureMaker(self._frames.load(key), aligned.acoustics(key).posteriors)
+            maker = FeatureMaker(self._frames.load(key), self._aligned.acoustics(key).posteriors)
             yield from map(maker, pseudo.alignments(key)[::-10])
 
     def noisy(self) -> Iterator[PhoneFeatures]:
         rng = np.random.default_rng(self._job.config.seed)
-        encoders = [load_encoder(config) for config in self._frames.encoders]
-        for utterance in track(self._training, "noisy copies"):
-            samples = load_audio(utterance.audio)
-            noisy = add_noise(samples, coloured_noise(len(samples), rng), rng.uniform(*NOISY_SNRS))
-            yield from self._features(compute_frames(noisy, encoders), utterance.pronunciations)
+
+        def drowned(samples: np.ndarray) -> np.ndarray:
+            return add_noise(samples, coloured_noise(len(samples), rng), rng.uniform(*NOISY_SNRS))
+
+        return self._features(self._training, drowned, "noisy copies")
 
     def unrated(self) -> Iterator[PhoneFeatures]:
-        frames = FrameStore(self._job.inputs["unrated_frames"])
         utterances = read_utterances(self._job.inputs["unrated_data"], ["train"])
-        for utterance in spread([u for u in utterances if not u.ratings], RECORDINGS_A_SOURCE):
-            yield from self._features(frames.load(utterance.id), utterance.pronunciations)
+        unrated = spread([u for u in utterances if not u.ratings], RECORDINGS_A_SOURCE)
+        return self._features(unrated, lambda samples: samples, "unrated speech")
 
-    def _features(self, frames: Frames, words: Words) -> Iterator[PhoneFeatures]:
-        acoustics = self._tdnn.listen(frames.tdnn_input)
-        alignment = align_reading(words, acoustics.chain, self._costs)
-        if len(alignment.spans):
-            yield FeatureMaker(frames, acoustics.posteriors)(alignment)
+    def _features(
+        self, utterances: Sequence[Utterance], change: Callable[[np.ndarray], np.ndarray], what: str
+    ) -> Iterator[PhoneFeatures]:
+        encoders = [load_encoder(config) for config in self._frames.encoders]
+        for utterance in track(utterances, what):
+            frames = compute_frames(change(load_audio(utterance.audio)), encoders)
+            words, acoustics = utterance.pronunciations, self._tdnn.listen(frames.tdnn_input)
+            if features := features_against(words, frames, acoustics, self._aligned.costs):
+                yield features

@@ -21,8 +21,10 @@ from sse_py.evaluation.agreement import agreement
 from sse_py.evaluation.graders import compare_graders
 from sse_py.evaluation.judged import Figures, Judged, rounded
 from sse_py.evaluation.results import write_results
+from sse_py.scoring.anchor import load_anchor
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.scoring.examples import Example
+from sse_py.scoring.published import Gopt, predict
 from sse_py.scoring.scores import Scores
 from sse_py.stages import STAGE_OF
 from sse_py.stages.step import Job, Row, Step, skipped_so_far
@@ -40,33 +42,35 @@ def _run(job: Job) -> None:
     started = time.monotonic()
     model, trained = Model.load(job.inputs["model"]), job.upstream_options("scorer")["scorer"]
     rubric, exported = model.info.rubric, trained["loss"]
-    anchor = Ensemble.load(job.inputs["anchor"], "anchor")
+    anchor = load_anchor(job.inputs["anchor"])
     losses = [loss for loss in trained["baselines"] if loss != exported]
     baselines = {loss: Ensemble.load(job.inputs["scorer"], loss) for loss in losses}
     skipped = skipped_so_far(job.inputs["model"])
 
     systems: dict[str, Figures] = {name: {} for name in ["anchor", *baselines, exported]}
     results: Figures = {"recordings": {}}
+    sets = {}
     for split in ("test", "dev"):
         examples = read_examples(job.inputs["data"], job.inputs["features"], [split])
         left_out = sum(row["split"] == split for row in skipped)
         results["recordings"][split] = {"scored": len(examples), "skipped": left_out}
-        alone = [_anchor_only(anchor, example, rubric) for example in examples]
-        systems["anchor"][split] = agreement(alone, rubric)
+        systems["anchor"][split] = agreement(_anchor_only(anchor, examples, rubric), rubric)
         for name, scorer in baselines.items():
             responses = _respond(scorer, examples, f"{name} on {split}")
             judged = [_judge(e, r, rubric) for e, r in zip(examples, responses, strict=True)]
             systems[name][split] = agreement(judged, rubric)
         responses = _respond(model.scorer, examples, f"{exported} on {split}")
         judged = [_judge(e, r, rubric, model) for e, r in zip(examples, responses, strict=True)]
-        systems[exported][split] = agreement(judged, rubric)
+        systems[exported][split], sets[split] = agreement(judged, rubric), judged
         if split == "test" and any(rubric.main_aspect in e.utterance.ratings for e in examples):
             results["graders"] = _graders(job, model, judged, responses)
             results["prompt_check"] = _prompt_check(job, model, examples)
 
+    channels, ages = (read_json(job.inputs[name] / "shifts.json") for name in ("channels", "ages"))
+    results["shifts"] = channels | ages
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
     results |= {"systems": systems, "skipped": skipped, "times": _times(job, started)}
-    write_results({**systems[exported], **described, **results}, job.folder)
+    write_results({**systems[exported], **described, **results}, sets["test"], job.folder)
 
 
 def _respond(scorer: Ensemble, examples: Sequence[Example], what: str) -> list[Response]:
@@ -87,10 +91,13 @@ def _judge(
     return Judged(utterance, scores, estimates, review)
 
 
-def _anchor_only(anchor: Ensemble, example: Example, rubric: Rubric) -> Judged:
+def _anchor_only(anchor: Gopt, examples: Sequence[Example], rubric: Rubric) -> list[Judged]:
     """Its one output, stretched to the scale, stands for every aspect."""
-    value = rubric.scale.from_unit(float(np.mean(anchor.predict(example.features).sentence)))
-    return Judged(example.utterance, Scores(dict.fromkeys(rubric.aspects, value), {}, {}))
+    outputs = predict(anchor, [e.features for e in examples])[:, 0] if examples else np.zeros(0)
+    return [
+        Judged(example.utterance, Scores(dict.fromkeys(rubric.aspects, value)))
+        for example, value in zip(examples, rubric.scale.from_unit(outputs).tolist(), strict=True)
+    ]
 
 
 def _graders(job: Job, model: Model, judged: list[Judged], responses: list[Response]) -> Figures:
@@ -120,7 +127,10 @@ def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figure
 def _times(job: Job, started: float) -> list[Row]:
     steps = [
         (STAGE_OF[made.step], f"{made.step} ({made.path.name})", made.stamp["seconds"])
-        for made in Artifact.read(job.inputs["model"]).lineage()
+        for made in [
+            *Artifact.read(job.inputs["channels"]).lineage(),
+            Artifact.read(job.inputs["ages"]),
+        ]
     ]
     steps.append((STAGE_OF[job.step], job.step, round(time.monotonic() - started, 1)))
     return [dict(zip(("stage", "step", "seconds"), row, strict=True)) for row in sorted(steps)]
@@ -133,7 +143,7 @@ def _finish(job: Job) -> None:
     for name, figures in results["test"].items():
         log.info("test %s: PCC %s, RMSE %s", name, figures["pcc"], figures["rmse"])
     left_out = len(results["skipped"])
-    log.info("%d recordings were left out; see %s", left_out, job.output / "RESULTS.md")
+    log.info("%d recordings were left out; see %s", left_out, job.output / "index.html")
 
 
 STEP = Step(
@@ -145,6 +155,8 @@ STEP = Step(
         "scorer": "train_scorer",
         "uncertainty": "train_uncertainty",
         "model": "export_model",
+        "channels": "shift_channels",
+        "ages": "shift_ages",
     },
     run=_run,
     finish=_finish,

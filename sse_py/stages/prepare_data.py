@@ -21,7 +21,7 @@ from sse_py.stages.preparation import fingerprint, usable_utterances, write_spli
 from sse_py.stages.step import Job, Row, Step
 
 MAX_POINTS_SHOWN = 11
-UNUSED_OPTIONS = {"path", "native_path", "perturbed_native", "lexicon"}
+UNUSED_OPTIONS = {"path", "native_path", "native_copies", "perturbed_native", "lexicon"}
 
 log = logging.getLogger(__name__)
 

@@ -29,7 +29,8 @@ def _options(job: Job) -> Row:
 
 
 def _run(job: Job) -> None:
-    utterances = read_utterances(job.inputs["data"], ["train"])
+    # By their audio, since perturbed copies would count each sentence again.
+    utterances = {u.audio: u for u in read_utterances(job.inputs["data"], ["train"])}.values()
     sentences = [[ways[0] for ways in utterance.pronunciations] for utterance in utterances]
     write_phone_bigram(sentences, job.folder / "P.fst.txt")
     arpa = job.folder / "lm.arpa"

@@ -27,11 +27,15 @@ log = logging.getLogger("sse_py.stages.shards")
 
 
 def run_shards(
-    job: Job, rows: Iterable[Row], jobs: int | None = None, wants_gpu: bool = False
+    job: Job,
+    rows: Iterable[Row],
+    jobs: int | None = None,
+    wants_gpu: bool = False,
+    shard_size: int = SHARD_SIZE,
 ) -> Iterator[Row]:
     """Pass `rows` through the step's shard worker, and return its rows in order."""
     remaining, count = iter(rows), 0
-    while shard := list(itertools.islice(remaining, SHARD_SIZE)):
+    while shard := list(itertools.islice(remaining, shard_size)):
         write_jsonl(job.scratch / f"{count}.in.jsonl", shard)
         count += 1
     todo = [number for number in range(count) if not _result(job, number).exists()]
@@ -42,6 +46,17 @@ def run_shards(
         log.info("%d of %d shards to do, in %d jobs", len(todo), count, jobs)
         _launch(job, [todo[index::jobs] for index in range(jobs)], wants_gpu)
     return (row for number in range(count) for row in read_jsonl(_result(job, number)))
+
+
+def encodes_on_local_gpu(job: Job) -> bool:
+    from sse_py.core.training import choose_device
+
+    return job.config.run.cmd == "local" and choose_device(job.config.run.device).type == "cuda"
+
+
+def run_encoder_shards(job: Job, rows: Iterable[Row]) -> Iterator[Row]:
+    """For workers that load the encoders. By default a GPU gets one job, so that they fit it."""
+    return run_shards(job, rows, jobs=1 if encodes_on_local_gpu(job) else None, wants_gpu=True)
 
 
 def _result(job: Job, shard: int) -> Path:

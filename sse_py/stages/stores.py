@@ -10,7 +10,8 @@ from safetensors import safe_open
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.tdnn import Acoustics
-from sse_py.core.config import EncoderConfig
+from sse_py.core.artifacts import Artifact
+from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.files import read_json, read_jsonl
 from sse_py.core.frames import Arrays, FrameCache, Frames
 from sse_py.corpus.utterance import read_rubric, read_utterances
@@ -45,6 +46,10 @@ class FrameStore:
     def length(self, key: str) -> int:
         return int(self.index[key][1])
 
+    def pooled_widths(self) -> list[int]:
+        """How many columns of the pooled states each encoder gives."""
+        return self.cache.pooled_widths(next(iter(self.index.values()))[0])
+
     def load(self, key: str) -> Frames:
         return self.cache.load(self.index[key][0])
 
@@ -54,6 +59,7 @@ class AlignmentStore:
 
     def __init__(self, folder: Path) -> None:
         self._folder = folder
+        self.costs = AlignConfig(**Artifact.read(folder).options["align"])
         self._shard_of = {row["id"]: row["shard"] for row in self._rows()}
 
     def __contains__(self, key: str) -> bool:
@@ -79,15 +85,16 @@ def feature_arrays(key: str, features: PhoneFeatures) -> Arrays:
 
 
 def read_examples(data: Path, features: Path, splits: Collection[str]) -> list[Example]:
-    """The rated recordings that make_features has features for."""
+    """The rated recordings in the output of make_features, or their copies in perturb_features'."""
     rubric = read_rubric(data)
     rated = {u.id: u for u in read_utterances(data, splits) if u.ratings}
     examples = []
     for shard, rows in groupby(read_jsonl(features / "index.jsonl"), lambda row: row["shard"]):
         with safe_open(features / f"{shard}.safetensors", "numpy") as arrays:
-            for key in (row["id"] for row in rows if row["id"] in rated):
+            for row in (row for row in rows if row["id"] in rated):
+                key = row.get("key", row["id"])
                 found = [arrays.get_tensor(f"{f.name}/{key}") for f in fields(PhoneFeatures)]
-                examples.append(Example.of(rated[key], PhoneFeatures(*found), rubric))
+                examples.append(Example.of(rated[row["id"]], PhoneFeatures(*found), rubric))
     return examples
 
 

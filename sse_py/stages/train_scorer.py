@@ -1,32 +1,30 @@
-"""Train the scorer with iMSE, with its word and phone heads.
+"""Train the scorer with iMSE, with its word, stress and phone heads.
 
 It is an ensemble, and each member leaves one fold of the speakers out. An ensemble is also
 trained for each loss in scorer.baselines, for the evaluation to compare.
 """
 
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
 import numpy as np
 
-from sse_py.asr.search import align_reading
 from sse_py.assess.model import FinerSource, Model, initial_model
-from sse_py.core.artifacts import Artifact
-from sse_py.core.config import AlignConfig
-from sse_py.core.errors import UserError, suggest
+from sse_py.core.errors import UserError, require_known
 from sse_py.core.files import folder_digest, seed_of, write_json
 from sse_py.core.progress import track
-from sse_py.core.training import use_one_thread
 from sse_py.corpus.splits import assign_folds
 from sse_py.corpus.utterance import read_rubric
-from sse_py.features.phone_features import FeatureMaker
-from sse_py.scoring.anchor import anchor_targets
+from sse_py.features.reading import features_against
+from sse_py.scoring.anchor import load_anchor
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.scoring.examples import Example
 from sse_py.scoring.losses import LOSSES
 from sse_py.scoring.network import Network
 from sse_py.scoring.planted import plant_errors
+from sse_py.scoring.published import predict
 from sse_py.scoring.training import train_network
+from sse_py.stages.shards import run_shards
 from sse_py.stages.step import Job, Row, Step
 from sse_py.stages.stores import AlignmentStore, FrameStore, read_examples
 
@@ -37,57 +35,86 @@ def _options(job: Job) -> Row:
 
 
 def _run(job: Job) -> None:
-    use_one_thread()
-    config, aspects = job.config.scorer, read_rubric(job.inputs["data"]).aspects
-    losses = list(dict.fromkeys([config.loss, *config.baselines]))
-    for loss in losses:
-        if loss not in LOSSES:
-            raise UserError(f"There is no loss '{loss}'. {suggest(loss, LOSSES)}")
-    examples = read_examples(job.inputs["data"], job.inputs["features"], ["train"])
-    folds = np.array(assign_folds([example.utterance for example in examples], config.folds))
-    if len(set(folds)) < 2:
+    config, examples = job.config.scorer, _examples(job, "features")
+    for loss in config.losses:
+        require_known(loss, LOSSES, "loss")
+    fold_of = _folds(job, examples)
+    folds = sorted(set(fold_of.values()))
+    if len(folds) < 2:
         raise UserError("The scorer needs aligned, rated recordings of two speakers or more.")
-    folder = initial_model(job.config.init_model)
-    initial = Model.load(folder) if folder else None
-    examples, source = _with_finer_labels(examples, initial)
-    planted = (
-        planted_examples(job.inputs, examples, job.config.seed) if config.planted_share else []
+    initial = _initial(job)
+    source = _finer_source(examples, initial)
+    scores_stress = any(not np.isnan(example.stress).all() for example in examples) or bool(
+        initial and source == "initial model" and initial.info.scores_stress
     )
-    fold_of = {e.utterance.speaker: int(fold) for e, fold in zip(examples, folds, strict=True)}
-    anchor = Ensemble.load(job.inputs["anchor"], "anchor")
-    targets = anchor_targets(anchor, examples, config.anchor_mapping)
-
-    for loss in losses:
-        members = [
-            train_network(
-                [example for example, own in zip(examples, folds, strict=True) if own != fold],
-                targets[folds != fold],
-                config.model_copy(update={"loss": loss}),
-                seed_of(job.config.seed, fold),
-                job.scratch / f"{loss} {fold + 1}.safetensors",
-                start=_starting_point(initial, fold, aspects) if initial else None,
-                planted=[e for e in planted if fold_of[e.utterance.speaker] != fold],
-            )
-            for fold in range(folds.max() + 1)
-        ]
+    del examples
+    run_shards(
+        job,
+        ({"loss": loss, "fold": fold} for loss in config.losses for fold in folds),
+        shard_size=1,
+    )
+    for loss in config.losses:
+        members = [Ensemble.load(job.scratch, f"trained {loss} {f}").members[0] for f in folds]
         Ensemble(members).save(job.folder, loss)
-    write_json(job.folder / "training.json", {"folds": fold_of, "finer_scores_from": source})
+    trained = {"folds": fold_of, "finer_scores_from": source, "scores_stress": scores_stress}
+    write_json(job.folder / "training.json", trained)
 
 
-def planted_examples(inputs: dict[str, Path], examples: list[Example], seed: int) -> list[Example]:
+def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+    config, aspects = job.config.scorer, read_rubric(job.inputs["data"]).aspects
+    initial, rated = _initial(job), _examples(job, "features")
+    source, fold_of = _finer_source(rated, initial), _folds(job, rated)
+    examples, copies = (
+        [_with_finer_labels(example, source, initial) for example in part]
+        for part in (rated, _examples(job, "perturbed"))
+    )
+    planted = list(_planted(job, examples)) if config.planted_share else []
+    targets = predict(load_anchor(job.inputs["anchor"]), [e.features for e in examples])
+
+    def train(loss: str, fold: int) -> Row:
+        rows = [row for row, e in enumerate(examples) if fold_of[e.utterance.speaker] != fold]
+        member = train_network(
+            [examples[row] for row in rows],
+            targets[rows],
+            config.model_copy(update={"loss": loss}),
+            seed_of(job.config.seed, fold),
+            job.scratch / f"{loss} {fold + 1}.safetensors",
+            start=_starting_point(initial, fold, aspects) if initial else None,
+            copies=copies,
+            planted=[e for e in planted if fold_of[e.utterance.speaker] != fold],
+        )
+        Ensemble([member]).save(job.scratch, f"trained {loss} {fold}")
+        return {}
+
+    return lambda _shard, rows: [train(**row) for row in rows]
+
+
+def _examples(job: Job, features: str) -> list[Example]:
+    return read_examples(job.inputs["data"], job.inputs[features], ["train"])
+
+
+def _folds(job: Job, examples: list[Example]) -> dict[str, int]:
+    utterances = [example.utterance for example in examples]
+    folds = assign_folds(utterances, job.config.scorer.folds)
+    return {utterance.speaker: fold for utterance, fold in zip(utterances, folds, strict=True)}
+
+
+def _initial(job: Job) -> Model | None:
+    folder = initial_model(job.config.init_model)
+    return Model.load(folder) if folder else None
+
+
+def _planted(job: Job, examples: list[Example]) -> Iterator[Example]:
     """A copy of each example, aligned to a prompt with planted errors."""
-    frames, aligned = FrameStore(inputs["frames"]), AlignmentStore(inputs["ali"])
-    costs = AlignConfig(**Artifact.read(inputs["ali"]).options["align"])
-    rubric, planted = read_rubric(inputs["data"]), []
+    frames, aligned = FrameStore(job.inputs["frames"]), AlignmentStore(job.inputs["ali"])
+    rubric = read_rubric(job.inputs["data"])
     for example in track(examples, "planting errors"):
         key = example.utterance.id
-        utterance = plant_errors(example.utterance, np.random.default_rng(seed_of(seed, key)))
-        acoustics = aligned.acoustics(key)
-        alignment = align_reading(utterance.pronunciations, acoustics.chain, costs)
-        if len(alignment.spans):
-            features = FeatureMaker(frames.load(key), acoustics.posteriors)(alignment)
-            planted.append(Example.of(utterance, features, rubric))
-    return planted
+        rng = np.random.default_rng(seed_of(job.config.seed, key))
+        utterance = plant_errors(example.utterance, rng)
+        heard = frames.load(key), aligned.acoustics(key)
+        if features := features_against(utterance.pronunciations, *heard, aligned.costs):
+            yield Example.of(utterance, features, rubric)
 
 
 def _starting_point(initial: Model, fold: int, aspects: list[str]) -> Network:
@@ -97,20 +124,22 @@ def _starting_point(initial: Model, fold: int, aspects: list[str]) -> Network:
     return members[fold % len(members)].with_aspects(rows)
 
 
-def _with_finer_labels(
-    examples: list[Example], initial: Model | None
-) -> tuple[list[Example], FinerSource]:
-    """Where no word or phone is rated, the heads learn model-made labels and do not drift."""
+def _finer_source(examples: list[Example], initial: Model | None) -> FinerSource:
     if not all(np.isnan(example.phones).all() for example in examples):
-        return examples, "ratings"
+        return "ratings"
+    return "initial model" if initial else "gop"
+
+
+def _with_finer_labels(example: Example, source: FinerSource, initial: Model | None) -> Example:
+    """Where no word or phone is rated, the heads learn model-made labels and do not drift."""
+    if source == "ratings":
+        return example
     if initial is None:
-        return [example.with_gop_labels() for example in examples], "gop"
-    predictions = (initial.scorer.predict(example.features) for example in examples)
-    labelled = [
-        replace(example, words=prediction.words.mean(0), phones=prediction.phones.mean(0))
-        for example, prediction in zip(examples, predictions, strict=True)
-    ]
-    return labelled, "initial model"
+        return example.with_gop_labels()
+    said = initial.scorer.predict(example.features)
+    return replace(
+        example, words=said.words.mean(0), stress=said.stress.mean(0), phones=said.phones.mean(0)
+    )
 
 
 STEP = Step(
@@ -119,8 +148,10 @@ STEP = Step(
         "frames": "cache_frames",
         "ali": "align",
         "features": "make_features",
+        "perturbed": "perturb_features",
         "anchor": "train_anchor",
     },
     options=_options,
     run=_run,
+    shard_worker=_shard_worker,
 )

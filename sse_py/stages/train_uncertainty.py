@@ -10,8 +10,7 @@ import numpy as np
 
 from sse_py.assess.scorer import Scorer
 from sse_py.audio.decode import load_audio
-from sse_py.core.config import AlignConfig
-from sse_py.core.errors import UserError, suggest
+from sse_py.core.errors import require_known
 from sse_py.core.files import read_json, seed_of, write_json
 from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
@@ -44,8 +43,7 @@ def _run(job: Job) -> None:
     config, seed, rubric = job.config.uncertainty, job.config.seed, read_rubric(job.inputs["data"])
     names = config.graders or list(GRADERS)
     for name in names:
-        if name not in GRADERS:
-            raise UserError(f"There is no grader '{name}'. {suggest(name, GRADERS)}")
+        require_known(name, GRADERS, "grader")
     scorer, folds = trained_scorer(job), read_json(job.inputs["scorer"] / "training.json")["folds"]
     examples = read_examples(job.inputs["data"], job.inputs["features"], ["train", "dev"])
     utterances = [example.utterance for example in examples]
@@ -123,7 +121,6 @@ def _held_out(
 
 def _fit_prompt_match(job: Job, utterances: Sequence[Utterance], rubric: Rubric) -> PromptMatch:
     aligned, others = AlignmentStore(job.inputs["ali"]), OtherPrompts(utterances)
-    costs = AlignConfig(**job.upstream_options("ali")["align"])
     alignments = aligned.alignments_of({utterance.id for utterance in utterances})
     evidence: dict[bool, list[np.ndarray | None]] = {True: [], False: []}
     fair = []
@@ -133,11 +130,11 @@ def _fit_prompt_match(job: Job, utterances: Sequence[Utterance], rubric: Rubric)
         other = others.draw(utterance, seed)
         own = match_evidence(alignment, acoustics.posteriors, len(words))
         evidence[True].append(own)
-        evidence[False].append(evidence_for(other, acoustics, costs))
+        evidence[False].append(evidence_for(other, acoustics, aligned.costs))
         if rubric.is_upper_half(utterance.ratings):
             fair.append(own)
             for prompt, speech, matches in harder_pairs(words, other, acoustics, alignment, seed):
-                evidence[matches].append(evidence_for(prompt, speech, costs))
+                evidence[matches].append(evidence_for(prompt, speech, aligned.costs))
     groups = (
         [e for e in group if e is not None] for group in (evidence[True], evidence[False], fair)
     )
@@ -175,7 +172,6 @@ STEP = Step(
         "pseudo": "decode_pseudo",
         "features": "make_features",
         "unrated_data": "prepare_native or prepare_data",
-        "unrated_frames": "cache_frames",
     },
     options=lambda job: job.sections("uncertainty", "seed"),
     run=_run,

@@ -60,23 +60,18 @@ class Trust:
         response: Response,
         values: Mapping[str, float],
         scale: Scale,
-        unscripted: bool = False,
+        widening: float = 1.0,
     ) -> dict[str, Score]:
         """The scorer's `values`, each with its std and interval."""
         vector, scores = self.vectoriser([response]), {}
         for aspect, grader in self._graders.items():
             calibration = self.info.aspects[aspect].response
-            std = float(doubt(grader, vector)[0]) * calibration.factor * self._widening(unscripted)
+            std = float(doubt(grader, vector)[0]) * calibration.factor * widening
             scores[aspect] = calibration.estimate(values[aspect], std, scale)
         return scores
 
-    def is_doubtful(self, aspect: str, std: float, rate: float, unscripted: bool = False) -> bool:
-        return self.info.aspects[aspect].response.is_doubtful(
-            std / self._widening(unscripted), rate
-        )
-
-    def _widening(self, unscripted: bool) -> float:
-        return self.info.unscripted_widening if unscripted else 1.0
+    def is_doubtful(self, aspect: str, std: float, rate: float) -> bool:
+        return self.info.aspects[aspect].response.is_doubtful(std, rate)
 
     def save(self, folder: Path) -> None:
         write_json(folder / "uncertainty.json", self.info.model_dump())

@@ -20,8 +20,9 @@ from sse_py.core.config import load_config
 from sse_py.core.metrics import pcc, rmse
 from sse_py.corpus.utterance import read_rubric
 from sse_py.evaluation.markdown import table
-from sse_py.scoring.anchor import anchor_targets
+from sse_py.scoring.anchor import load_anchor
 from sse_py.scoring.ensemble import Ensemble
+from sse_py.scoring.published import predict
 from sse_py.scoring.scores import Scores
 from sse_py.scoring.training import train_network
 from sse_py.stages.stores import read_examples
@@ -41,7 +42,7 @@ def trial(setting):
     config = load_config(WORK / "config.json", [("scorer.loss", loss)]).scorer
     rubric, order = read_rubric(WORK / "data" / "learners"), np.random.default_rng(seed).permutation
     rated = [examples("train")[index] for index in order(len(examples("train")))[:size]]
-    targets = anchor_targets(Ensemble.load(WORK / "anchor", "anchor"), rated, config.anchor_mapping)
+    targets = predict(load_anchor(WORK / "anchor"), [e.features for e in rated])
     scorer = Ensemble([train_network(rated, targets, config, seed)])
     found = (
         Scores.of(scorer.predict(e.features), e.features, e.credit, rubric)

@@ -12,6 +12,7 @@ from sse_py.encoders.base import WINDOW_FRAMES, windows
 from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder
 from sse_py.encoders.whisper import WhisperEncoder, WhisperFrames
+from tests.encoders.helpers import save_small_model
 
 TINY = EncoderConfig(name="openai/whisper-tiny", tdnn_layers=[2], pooled_layers=[4])
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
@@ -20,23 +21,6 @@ DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
 def waves(*frames):
     rng = np.random.default_rng(0)
     return [rng.normal(0, 0.1 * n / 50, n * FRAME_SAMPLES).astype(np.float32) for n in frames]
-
-
-def save_small_model(folder, family, **settings):
-    torch.manual_seed(0)
-    config = transformers.AutoConfig.for_model(
-        family,
-        hidden_size=16,
-        num_hidden_layers=3,
-        num_attention_heads=2,
-        intermediate_size=16,
-        conv_dim=[8] * 7,
-        num_conv_pos_embedding_groups=2,
-        **settings,
-    )
-    transformers.AutoModel.from_config(config).save_pretrained(folder)
-    transformers.Wav2Vec2FeatureExtractor().save_pretrained(folder)
-    return EncoderConfig(name=str(folder), tdnn_layers=[1], pooled_layers=[2])
 
 
 def assert_same_frames(found, expected):
@@ -50,8 +34,7 @@ def assert_same_frames(found, expected):
 @pytest.mark.parametrize("large", [False, True], ids=["base", "large"])
 @pytest.mark.parametrize("family", ["wav2vec2", "hubert", "wavlm"])
 def test_a_batch_does_not_change_the_wav2vec2_familys_frames(tmp_path, family, large, device):
-    norms = {"do_stable_layer_norm": large, "feat_extract_norm": "layer" if large else "group"}
-    config, batch = save_small_model(tmp_path, family, **norms), waves(30, 700, 2)
+    config, batch = save_small_model(tmp_path, family, large), waves(30, 700, 2)
     together = load_encoder(config, device).encode(batch, batch_frames=10_000)
     assert [frames["2"].shape for frames in together] == [(30, 16), (700, 16), (2, 16)]
     assert_same_frames(together, load_encoder(config).encode(batch))
@@ -83,3 +66,13 @@ def test_windows_keep_every_frame_once(frames):
 def test_a_layer_that_the_encoder_lacks_is_named():
     with pytest.raises(UserError, match="layers 1 to 4, and no 6"):
         load_encoder(EncoderConfig(name="openai/whisper-tiny"))
+
+
+def test_filterbanks_follow_a_tone_in_time_and_in_pitch():
+    times = np.arange(25 * FRAME_SAMPLES) / 16000
+    wave = np.concatenate([np.sin(2 * np.pi * hertz * times) for hertz in (300, 3000)])
+    encoder = load_encoder(EncoderConfig(name="fbank", tdnn_layers=[1], pooled_layers=[]))
+    (frames,) = encoder.encode([wave.astype(np.float32)])
+    assert frames["1"].shape == (50, 160)
+    loudest = frames["1"][:, :80].argmax(1)
+    assert loudest[2:24].max() < 25 < 45 < loudest[26:48].min()

@@ -1,7 +1,8 @@
-"""egs/custom on a publisher's spreadsheet, made from the demo's recordings."""
+"""egs/custom and egs/paper on a publisher's spreadsheet, made from the demo's recordings."""
 
 import json
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -9,12 +10,17 @@ import pytest
 from sse_py import Scorer
 from sse_py.core.files import read_json, read_jsonl
 from sse_py.corpus.utterance import read_utterances
+from sse_py.evaluation.paper import SYSTEMS
+from tests.encoders.helpers import save_small_model
 from tests.recipes.helpers import run
 from tests.speech import RATE, say
 
 QUICK = [
     "--set=pseudo.count=8",
-    "--set=scorer.folds=3",
+    "--set=scorer.folds=2",
+    "--set=scorer.epochs=8",
+    "--set=augment.copies=0",
+    "--set=evaluation.shifted_sample=4",
     "--set=uncertainty.unscripted_sample=2",
     '--set=uncertainty.graders=["ddn", "ddn_mt_unrated"]',
 ]
@@ -95,17 +101,44 @@ def test_added_recordings_are_the_only_ones_encoded(custom):
     assert 1 <= encoded < 10 < listed - encoded <= before
 
 
-def test_a_model_from_nothing_gets_phone_scores_from_gop(demo, work, custom):
+@pytest.fixture(scope="module")
+def paper(demo, custom, tmp_path_factory):
+    """egs/paper from nothing on the table, with a tiny model of each of its architectures."""
+    folder = tmp_path_factory.mktemp("paper")
+    encoders = [str(folder / family) for family in ("wav2vec2", "hubert", "wavlm")]
+    for path in map(Path, encoders):
+        save_small_model(path, path.name, large=True)
     settings = [
-        "--set=corpus.kind=custom",
-        "--set=corpus.synthetic=false",
-        "--init-model=none",
-        *QUICK,
-    ]
+        *("corpus.kind=custom", "tdnn.width=64", "tdnn.dilations=[1, 2]", "tdnn.epochs=6"),
+        *("tdnn.batch_frames=600", "tdnn.learning_rate=0.005", "lang.pieces=60", "pseudo.count=6"),
+        *("anchor.epochs=1", "scorer.baselines=[]"),
+        *("paper.seeds=1", "paper.epochs=2"),
+    ]  # fmt: skip
+    for number, name in enumerate([*encoders, "openai/whisper-tiny"], 1):
+        settings += [f"encoders.{number}.name={name}", f"encoders.{number}.pooled_layers=[3]"]
     corpus = ["--corpus", custom[0] / "ratings.csv", "--native-corpus", demo / "corpora" / "native"]
-    run("--work", work, *corpus, "--scale=1,5", *settings)
-    assert read_json(work / "model" / "model.json")["finer_scores_from"] == "gop"
-    assert read_json(work / "results.json")["test"]["sounds"]["pcc"] > 0.6
+    options = ["--recipe", "egs/paper", "--work", folder / "work", "--scale=1,5", *QUICK]
+    run(*options, *corpus, *(f"--set={setting}" for setting in settings))
+    return folder / "work"
+
+
+def test_the_papers_configuration_gives_its_table_and_a_model(paper):
+    sets = read_json(paper / "paper" / "paper.json")["sets"]
+    assert len(sets) == 4
+    assert all(list(systems) == SYSTEMS for systems in sets.values())
+    assert len({seeds[0]["sounds"]["rmse"] for seeds in sets["test"].values()}) == len(SYSTEMS)
+    assert "1.032 / 0.785" in (paper / "paper" / "RESULTS.md").read_text()
+    native = read_json(paper / "frames" / "native" / "encoders.json")["encoders"]
+    assert [encoder["name"] for encoder in native] == ["fbank"]
+    assert read_json(paper / "results.json")["test"]["sounds"]["pcc"] > 0.5
+
+
+def test_a_model_from_nothing_gets_phone_scores_from_gop_and_no_stress(paper):
+    assert read_json(paper / "model" / "model.json")["finer_scores_from"] == "gop"
+    spoken = next(read_utterances(paper / "data" / "learners", ["test"]))
+    words = Scorer.load(paper / "model").score(spoken.audio, spoken.text).words
+    assert words
+    assert all(word.stress is None for word in words)
 
 
 def test_the_recipe_asks_for_a_corpus(tmp_path):

@@ -14,6 +14,12 @@ from tests.recipes.helpers import ROOT, kill_when, rebuilt, run, stages
 SCRIPTS = sorted(
     path.relative_to(ROOT) for name in ("steps", "local") for path in (ROOT / name).glob("*.sh")
 )
+QUICK_CHECKS = [
+    '--set=uncertainty.graders=["ddn"]',
+    "--set=uncertainty.unscripted_sample=1",
+    "--set=evaluation.shifted_sample=3",
+    "--set=scorer.baselines=[]",
+]
 
 
 def results(work):
@@ -28,6 +34,17 @@ def test_the_demo_learns_its_planted_errors(demo):
     assert found["recordings"]["test"] == {"scored": 40, "skipped": 0}
     assert (demo / "eval" / "bands.png").stat().st_size
     assert "LF-MMI: epoch 1 of" in (demo / "log" / "train_tdnn.tdnn.log").read_text()
+
+
+def test_stage_13_has_shifted_sets_and_a_page(demo):
+    shifts = results(demo)["shifts"]
+    assert list(shifts["channels"]) == ["clean", "noise", "telephone", "reverberation"]
+    assert shifts["channels"]["clean"]["mean_change"] == 0
+    assert all(row["pcc"] > 0.3 for row in shifts["channels"].values())
+    assert list(shifts["ages"]["adults to children"]) == ["imse", "mse"]
+    page = (demo / "eval" / "index.html").read_text()
+    assert page.count("data:image/png") == 4
+    assert "age children" in page
 
 
 def test_the_lang_folder_is_icefalls(demo):
@@ -52,10 +69,10 @@ def test_a_rerun_skips_everything(demo):
 
 
 def test_an_edited_option_redoes_only_what_follows_from_it(demo, work):
-    edit = ["--set", "scorer.epochs=1"]
+    edit = ["--set", "scorer.epochs=1", *QUICK_CHECKS]
     assert rebuilt(run(*stages(work, 9, 10), *edit)) == ["scorer"]
     assert "stale" in run(*stages(work, 13), *edit, ok=False)
-    assert rebuilt(run(*stages(work, 11, 13), *edit))[-2:] == ["model", "eval"]
+    assert rebuilt(run(*stages(work, 11, 13), *edit))[-4:] == ["model", "channels", "ages", "eval"]
     assert results(work)["test"] != results(demo)["test"]
 
 
@@ -65,7 +82,16 @@ def test_edited_audio_is_redone_and_bad_recordings_are_listed_and_counted(work, 
     (folder / "00010000.WAV").write_text("not audio")
     soundfile.write(folder / "00010001.WAV", np.zeros(300), 16000)
     quick = ["--set=anchor.epochs=1", "--set=scorer.epochs=1", "--set=pseudo.count=7"]
-    output = run("--work", work, "--corpus", corpus, "--native-corpus", native_of(work), *quick)
+    output = run(
+        "--work",
+        work,
+        "--corpus",
+        corpus,
+        "--native-corpus",
+        native_of(work),
+        *quick,
+        *QUICK_CHECKS,
+    )
     assert "encoding 1 of 127 recordings" in output
     assert "tdnn" not in rebuilt(output)
     found = results(work)
@@ -120,6 +146,7 @@ def test_a_users_arpa_file_replaces_the_phone_pieces(work):
         (["--stage", "one"], "takes a number"),
         (["--stage", 5, "--stop-stage", 3], "is after"),
         (["--set", "tdnn.epoch=1"], "Did you mean 'epochs'"),
+        (["--set", "scorer.loss=imes"], "Did you mean 'imse'"),
         (["--corpus", "no such folder"], "does not exist"),
         (["--recipe", "egs/none"], "has no config.toml"),
     ],

@@ -7,7 +7,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sse_py.core.rubric import Scale
-from sse_py.scoring.anchor import map_to_ratings
 from sse_py.scoring.losses import imse, mse
 from sse_py.scoring.nmi import nmi, nmi_matched
 from sse_py.scoring.scores import discount
@@ -44,12 +43,6 @@ def test_imse_is_mse_without_rho_or_when_the_anchor_agrees(predicted, rating, an
     plain = mse(predicted, rating, anchor, 0.25)
     torch.testing.assert_close(imse(predicted, rating, anchor, 0), plain)
     torch.testing.assert_close(imse(predicted, rating, rating, 0.25), plain)
-
-
-def test_the_anchor_is_mapped_to_the_rating_of_its_rank():
-    ratings = np.array([[0.9, 0.1], [0.2, np.nan], [0.5, 0.3]])
-    mapped = map_to_ratings(np.array([-1.0, 0.0, -0.5]), ratings)
-    np.testing.assert_allclose(mapped, [[0.2, 0.1], [0.9, 0.3], [0.5, 0.3]])
 
 
 def test_half_a_sentence_read_perfectly_gets_half_the_total():

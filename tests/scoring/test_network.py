@@ -1,17 +1,22 @@
+from dataclasses import replace
+
 import numpy as np
+import pytest
 import torch
 
 from sse_py.core.config import NetworkConfig
 from sse_py.scoring.batch import Batch
 from sse_py.scoring.ensemble import Ensemble
+from sse_py.scoring.inputs import Inputs
 from sse_py.scoring.network import Network
+from sse_py.scoring.training import band_weights
 from tests.features.helpers import random_features
 
 
 def network():
     torch.manual_seed(0)
     model = Network(NetworkConfig(), state_width=6, aspects=2)
-    model.standardise([random_features(50)])
+    model.inputs.standardise([random_features(50)])
     return model.eval()
 
 
@@ -33,3 +38,18 @@ def test_a_saved_ensemble_predicts_the_same(tmp_path):
     before, after = ensemble.predict(features), Ensemble.load(tmp_path, "scorer").predict(features)
     np.testing.assert_array_equal(before.sentence, after.sentence)
     assert after.phones.shape == (2, 70)
+
+
+def test_state_dropout_drops_its_share_and_keeps_the_mean():
+    torch.manual_seed(0)
+    batch = replace(Batch.of([random_features(3)]), states=torch.ones(3, 10_001))
+    _, states = Inputs(10_001, state_dropout=0.75)(batch)
+    assert (states == 0).float().mean() == pytest.approx(0.75, abs=0.01)
+    assert states.mean() == pytest.approx(1, abs=0.04)
+
+
+def test_rare_levels_weigh_more_and_at_full_balance_as_much_as_common_ones():
+    ratings = np.array([[-0.8, np.nan], *[[0.8, 0.8]] * 9])
+    assert band_weights(ratings, 0).tolist() == [1] * 10
+    rare, *common = band_weights(ratings, 1)
+    assert rare == pytest.approx(sum(common))

@@ -1,0 +1,74 @@
+"""Train a scorer with each loss on adults and test it on children, and the reverse.
+
+Each is one network from nothing, without copies or planted errors. Its anchor has heard both ages,
+though none of their ratings. A corpus that lacks either age gets no figures.
+"""
+
+from collections.abc import Callable, Iterator
+
+import numpy as np
+
+from sse_py.core.files import write_json
+from sse_py.corpus.utterance import read_rubric
+from sse_py.evaluation.agreement import summary
+from sse_py.evaluation.shifts import across_ages
+from sse_py.scoring.anchor import load_anchor
+from sse_py.scoring.ensemble import Ensemble
+from sse_py.scoring.examples import Example
+from sse_py.scoring.published import predict
+from sse_py.scoring.scores import Scores
+from sse_py.scoring.training import train_network
+from sse_py.stages.shards import run_shards
+from sse_py.stages.step import Job, Row, Step
+from sse_py.stages.stores import read_examples
+
+
+def _directions(job: Job) -> Iterator[tuple[str, tuple[list[Example], list[Example]]]]:
+    main = read_rubric(job.inputs["data"]).main_aspect
+    training, test = (
+        [
+            example
+            for example in read_examples(job.inputs["data"], job.inputs["features"], [split])
+            if main in example.utterance.ratings
+        ]
+        for split in ("train", "test")
+    )
+    utterances = ([example.utterance for example in part] for part in (training, test))
+    for name, source, target in across_ages(*utterances):
+        yield name, ([training[row] for row in source], [test[row] for row in target])
+
+
+def _run(job: Job) -> None:
+    work = (
+        {"set": name, "loss": loss}
+        for name, _ in _directions(job)
+        for loss in job.config.scorer.losses
+    )
+    figures: Row = {}
+    for row in run_shards(job, work, shard_size=1):
+        figures.setdefault(row["set"], {})[row["loss"]] = row["figures"]
+    write_json(job.folder / "shifts.json", {"ages": figures})
+
+
+def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+    directions, rubric = dict(_directions(job)), read_rubric(job.inputs["data"])
+    anchor, main = load_anchor(job.inputs["anchor"]), rubric.main_aspect
+
+    def run(row: Row) -> Row:
+        training, test = directions[row["set"]]
+        config = job.config.scorer.model_copy(update={"loss": row["loss"]})
+        targets = predict(anchor, [e.features for e in training])
+        scorer = Ensemble([train_network(training, targets, config, job.config.seed)])
+        scores = [Scores.of(scorer.predict(e.features), e.features, e.credit, rubric) for e in test]
+        ratings = np.array([example.utterance.ratings[main] for example in test])
+        return {**row, "figures": summary(np.array([s.sentence[main] for s in scores]), ratings)}
+
+    return lambda _shard, rows: [run(row) for row in rows]
+
+
+STEP = Step(
+    inputs={"data": "prepare_data", "features": "make_features", "anchor": "train_anchor"},
+    options=lambda job: job.sections("scorer", "seed"),
+    run=_run,
+    shard_worker=_shard_worker,
+)
