@@ -5,6 +5,7 @@ import importlib
 import logging
 import os
 import sys
+from collections.abc import Callable
 from pathlib import Path
 
 from sse_py import __version__
@@ -58,6 +59,33 @@ def build_parser() -> argparse.ArgumentParser:
     evaluate.add_argument("--aspects", metavar="A,B", help="default: all that both have")
     _add_scorer_options(evaluate)
 
+    report = command("report", "write a class's results as web pages that need no network")
+    _add_results(report)
+    _add_path(report, "--out", "DIR", "a new folder, or an earlier report's", required=True)
+
+    serve = command("serve", "serve the HTTP API, a page for learners and the review desk")
+    serve.add_argument(
+        "--host", default="127.0.0.1", help="beyond loopback, set SSE_TOKEN; default: %(default)s"
+    )
+    serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    _add_path(serve, "--review", "RESULTS.jsonl", "open these results at the review desk")
+    serve.add_argument(
+        "--workers", type=_at_least(1), default=2, metavar="N",
+        help="recordings scored at once; default: %(default)s",
+    )  # fmt: skip
+    serve.add_argument(
+        "--queue", type=_at_least(0), default=32, metavar="N",
+        help="recordings that may wait; default: %(default)s",
+    )  # fmt: skip
+    _add_path(serve, "--cert", "FILE", "a certificate, to serve HTTPS")
+    _add_path(serve, "--key", "FILE", "its private key")
+    _add_scorer_options(serve)
+
+    export = command("export", "write the final scores, the model's or a reviewer's, as a table")
+    _add_results(export)
+    _add_path(export, "--out", "FILE", "a new .csv file", required=True)
+    export.add_argument("--people-only", action="store_true", help="leave the model's scores blank")
+
     download = command("download", "fetch the model's encoder now, to work offline later")
     _add_path(download, "--model", "DIR", "a model folder; default: the shipped model")
     _add_path(download, "--to", "DIR", "also copy it to this folder, for --encoder elsewhere")
@@ -69,6 +97,19 @@ def _share(text: str) -> float:
     if not 0 <= share <= 1:
         raise argparse.ArgumentTypeError("give a share such as 0.1 or 10%")
     return share
+
+
+def _at_least(lowest: int) -> Callable[[str], int]:
+    def number(text: str) -> int:
+        if int(text) < lowest:
+            raise argparse.ArgumentTypeError(f"give {lowest} or more")
+        return int(text)
+
+    return number
+
+
+def _add_results(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("results", type=Path, metavar="RESULTS.jsonl", help="from sse score --out")
 
 
 def _add_path(

@@ -1,0 +1,64 @@
+"""What a page needs to play and draw a recording."""
+
+import io
+import os
+from pathlib import Path
+
+import av
+import numpy as np
+from pydantic import BaseModel
+
+from sse_py.assess.assessment import Assessment
+from sse_py.audio.decode import load_audio, to_frame
+from sse_py.audio.prosody import track_prosody
+from sse_py.core.errors import RecordingError
+from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, SAMPLE_RATE
+
+MAX_DURATION_GAP = 0.1
+
+
+class Trace(BaseModel):
+    """For each frame: its peak from 0 to 100, and its pitch in Hz, or 0 where it has none."""
+
+    frame_rate: int = FRAME_RATE
+    peaks: list[int]
+    pitch: list[int]
+
+
+def trace_of(samples: np.ndarray) -> Trace:
+    frames = samples[: len(samples) // FRAME_SAMPLES * FRAME_SAMPLES].reshape(-1, FRAME_SAMPLES)
+    peaks = np.abs(frames).max(axis=1)
+    return Trace(
+        peaks=np.round(100 * peaks / peaks.max(initial=1e-3)).tolist(),
+        pitch=track_prosody(samples)[:, 0].round().tolist(),
+    )
+
+
+def as_flac(samples: np.ndarray) -> bytes:
+    """The samples that were scored, in a form that every browser plays and seeks exactly."""
+    stored = io.BytesIO()
+    with av.open(stored, "w", format="flac") as container:
+        stream = container.add_stream("flac", rate=SAMPLE_RATE, layout="mono", format="s16")
+        frame = to_frame(samples / max(np.abs(samples).max(), 1), SAMPLE_RATE)
+        frame.pts = 0
+        container.mux([*stream.encode(frame), *stream.encode(None)])
+    return stored.getvalue()
+
+
+def find_audio(assessment: Assessment, results: Path) -> Path | None:
+    """Where it was scored or, if the folder has moved since, beside the results file."""
+    beside = assessment.audio and results.absolute().parent / assessment.audio.replace("\\", "/")
+    places = (Path(place) for place in (assessment.audio_path, beside) if place)
+    return next(filter(os.path.isfile, places), None)
+
+
+def scored_samples(assessment: Assessment, results: Path) -> np.ndarray:
+    """Raises `RecordingError` where the audio is gone, or is no longer what was scored."""
+    path = find_audio(assessment, results)
+    if path is None:
+        raise RecordingError("missing_audio", "The audio file was not found.")
+    samples = load_audio(path)
+    length = len(samples) / SAMPLE_RATE
+    if abs(length - (assessment.duration or length)) > MAX_DURATION_GAP:
+        raise RecordingError("bad_audio", "The audio file is not the one that was scored.")
+    return samples

@@ -1,0 +1,155 @@
+"use strict";
+
+const STATUS_HEADINGS = {
+  review: "A person should listen.",
+  off_prompt: "Off the prompt.",
+  no_speech: "No score.",
+  error: "No score.",
+};
+const WORD_NOTES = { none: "✓", mispronounced: "✗", omitted: "not said", inserted: "+ extra", repeated: "↻ again" };
+const MAX_WORD_LETTERS = 40;
+const WRONG_PHONE_BELOW = 1;
+
+// One recording's feedback, as the report, the home page and the review desk all show it.
+function showFeedback(holder, { assessment, trace, audio: source, audio_fault: fault }) {
+  const audio = source ? element("audio", { controls: "", preload: "auto", src: source }) : null;
+  const picture = element("div", { class: "scroll", tabindex: 0 });
+  const legend = "The line is pitch, and dashed boxes are pauses.";
+  holder.replaceChildren();
+  filled(holder, {}, [
+    notices(assessment),
+    scoreTiles(assessment),
+    reading(assessment, audio && wordPlayer(audio)),
+    element(
+      "section",
+      { class: "card" },
+      element("h2", {}, "Recording"),
+      audio ? [picture, element("p", { class: "quiet" }, legend), audio] : element("p", {}, fault),
+    ),
+  ]);
+  if (!audio || !trace.peaks.length) return audio;
+  let follow = drawWaveform(picture, assessment, trace, audio);
+  window.onresize = () => (follow = drawWaveform(picture, assessment, trace, audio));
+  audio.onseeked = () => follow();
+  audio.onplay = function animate() {
+    follow();
+    if (!audio.paused) requestAnimationFrame(animate);
+  };
+  return audio;
+}
+
+function notices({ status, reasons }) {
+  if (!reasons.length) return null;
+  const heading = STATUS_HEADINGS[status] && element("strong", {}, `${STATUS_HEADINGS[status]} `);
+  return element("p", { class: "notice" }, heading, reasons.map((reason) => reason.message).join(" "));
+}
+
+function scoreTiles({ scores, scale: [low, high] }) {
+  const tiles = Object.entries(scores ?? {}).map(([aspect, score]) => {
+    const bar = element("span", { class: "interval" });
+    for (const end of ["low", "high", "value"]) {
+      bar.style.setProperty(`--${end}`, `${(100 * (score[end] - low)) / (high - low)}%`);
+    }
+    const value = element("strong", {}, score.value.toFixed(1), element("small", {}, ` / ${high}`));
+    const range = `90%: ${score.low.toFixed(1)} to ${score.high.toFixed(1)}`;
+    return element("li", { class: "card" }, capitalised(aspect), value, bar, range);
+  });
+  return scores && element("ul", { class: "tiles" }, tiles);
+}
+
+function wordPlayer(audio) {
+  let timer;
+  let length = null;
+  // The clock starts when the sound does, since seeking takes a while.
+  const stopLater = () => {
+    if (length === null || audio.paused || audio.seeking) return;
+    timer = setTimeout(() => audio.pause(), (1000 * length) / audio.playbackRate);
+    length = null;
+  };
+  audio.addEventListener("playing", stopLater);
+  audio.addEventListener("seeked", stopLater);
+  audio.addEventListener("pause", () => clearTimeout(timer));
+  return ({ start, end }) => {
+    clearTimeout(timer);
+    length = end - start;
+    audio.currentTime = start;
+    // It is refused only when a later click or pause overtakes it.
+    audio.play().catch(() => {});
+  };
+}
+
+function reading(assessment, play) {
+  const { words, text } = assessment;
+  const title = element("h2", {}, assessment.text_source === "transcript" ? "Transcript" : "Reading");
+  if (!words.length) return text && element("section", { class: "card" }, title, element("p", {}, text));
+
+  const detail = element("div", { class: "scroll", "aria-live": "polite" });
+  const buttons = words.map(wordButton);
+  const choose = (index) => {
+    markCurrent(buttons, buttons[index]);
+    detail.replaceChildren(soundTable(words[index]));
+    buttons.forEach((button, own) => (button.tabIndex = own === index ? 0 : -1));
+  };
+  buttons.forEach((button, index) => {
+    button.onclick = () => {
+      choose(index);
+      if (play && words[index].start !== null) play(words[index]);
+    };
+    button.onkeydown = ({ key }) => {
+      const next = index + ({ ArrowLeft: -1, ArrowRight: 1 }[key] ?? NaN);
+      if (!buttons[next]) return;
+      choose(next);
+      buttons[next].focus();
+    };
+  });
+  choose(Math.max(words.findIndex((word) => word.error === "mispronounced"), 0));
+
+  const said = assessment.completeness === null ? "" : `${Math.round(100 * assessment.completeness)}% said, `;
+  const pace = `${said}${Math.round(assessment.words_correct_per_minute)} words correct a minute.`;
+  const help = "Choose a word to hear it and see its sounds; ← and → move between words.";
+  return element(
+    "section",
+    { class: "card" },
+    title,
+    element("div", { class: "words", role: "toolbar", "aria-label": "Words" }, buttons),
+    detail,
+    element("p", { class: "quiet" }, `${pace} ${help}`),
+  );
+}
+
+function shortText({ text }) {
+  return text.length > MAX_WORD_LETTERS ? `${text.slice(0, MAX_WORD_LETTERS)}…` : text;
+}
+
+function wordButton(word) {
+  const isScored = word.error === "none" || word.error === "mispronounced";
+  const score = isScored ? ` ${word.accuracy.toFixed(1)}` : "";
+  const spoken = `${shortText(word)}, ${word.error === "none" ? "correct" : word.error}${score}`;
+  return element(
+    "button",
+    { type: "button", class: `word ${word.error}`, "aria-label": spoken },
+    element("span", {}, shortText(word)),
+    element("small", {}, WORD_NOTES[word.error] + score),
+  );
+}
+
+function soundTable(word) {
+  const isMissed = (phone) =>
+    phone.phone !== null && (phone.heard !== phone.phone || phone.accuracy < WRONG_PHONE_BELOW);
+  const row = (name, cell) =>
+    element(
+      "tr",
+      {},
+      element("th", { scope: "row" }, name),
+      word.phones.map((phone) => element("td", { class: isMissed(phone) ? "missed" : "" }, cell(phone) ?? "–")),
+    );
+  const stress = word.stress == null ? "" : `; its stress scores ${word.stress.toFixed(1)}`;
+  return element(
+    "table",
+    { class: "sounds compact" },
+    element("caption", {}, `The sounds of “${shortText(word)}”`, element("span", { class: "quiet" }, stress)),
+    row("Expected", (phone) => phone.ipa),
+    row("Heard", (phone) => phone.heard_ipa),
+    row("Score / 2", (phone) => phone.accuracy?.toFixed(1).concat(isMissed(phone) ? " ✗" : "")),
+  );
+}

@@ -1,0 +1,64 @@
+"use strict";
+
+const WAVE_HEIGHT = 120;
+const MIN_PIXELS_A_SECOND = 110;
+const PIXELS_A_LETTER = 6;
+
+// The waveform with pitch, pauses and words. It scrolls where the recording is long.
+function drawWaveform(holder, assessment, trace, audio) {
+  const seconds = trace.peaks.length / trace.frame_rate;
+  const scale = Math.max(holder.clientWidth / seconds, MIN_PIXELS_A_SECOND);
+  const width = Math.floor(seconds * scale);
+  const frameX = (frame) => (((frame + 0.5) / trace.frame_rate) * scale).toFixed(1);
+  const edge = (side) =>
+    trace.peaks.map((peak, frame) => `${frameX(frame)},${WAVE_HEIGHT / 2 + side * (0.5 + peak * 0.55)}`);
+
+  const label = (text, { start, end }, y) =>
+    text.length * PIXELS_A_LETTER <= (end - start) * scale + 2 * PIXELS_A_LETTER &&
+    shape("text", { x: ((start + end) / 2) * scale, y }, text);
+  const pauses = assessment.pauses.flatMap((pause) => {
+    const length = pause.end - pause.start;
+    const box = { x: pause.start * scale, y: 1, width: length * scale, height: WAVE_HEIGHT - 2 };
+    return [shape("rect", { class: "pause", ...box }), label(`${length.toFixed(1)} s`, pause, 16)];
+  });
+  const words = assessment.words.filter((word) => word.start !== null).flatMap((word) => {
+    const y = WAVE_HEIGHT + 5;
+    const ends = { x1: word.start * scale + 1, x2: word.end * scale - 1, y1: y, y2: y };
+    return [shape("line", { class: `span ${word.error}`, ...ends }), label(word.text, word, y + 16)];
+  });
+  const playhead = shape("line", { class: "playhead", y2: WAVE_HEIGHT, visibility: "hidden" });
+  const description = `The waveform, with its pitch and ${assessment.pauses.length} pauses`;
+  const picture = shape(
+    "svg",
+    { class: "waveform", width, height: WAVE_HEIGHT + 28, role: "img", "aria-label": description },
+    pauses,
+    shape("polygon", { class: "peaks", points: [...edge(-1), ...edge(1).reverse()].join(" ") }),
+    shape("path", { class: "pitch", d: pitchPath(trace.pitch, frameX) }),
+    words,
+    playhead,
+  );
+  picture.onclick = (event) => {
+    audio.currentTime = (event.clientX - picture.getBoundingClientRect().left) / scale;
+  };
+  holder.replaceChildren(picture);
+
+  return function follow() {
+    const x = audio.currentTime * scale;
+    filled(playhead, { x1: x, x2: x, visibility: "visible" }, []);
+    if (x < holder.scrollLeft || x > holder.scrollLeft + holder.clientWidth) holder.scrollLeft = x - 20;
+  };
+}
+
+// An octave each way about the median. The line breaks where the voice does, or the tracker slips.
+function pitchPath(pitch, frameX) {
+  const voiced = pitch.filter(Boolean).sort((a, b) => a - b);
+  const median = voiced[voiced.length >> 1];
+  const steps = pitch.map((hertz, frame) => {
+    const octaves = Math.log2(hertz / median);
+    if (!(Math.abs(octaves) < 1)) return "";
+    const before = pitch[frame - 1];
+    const joins = Math.abs(Math.log2(hertz / before)) < 0.35 && Math.abs(Math.log2(before / median)) < 1;
+    return `${joins ? "L" : "M"}${frameX(frame)},${(((1 - octaves) * WAVE_HEIGHT) / 2).toFixed(1)}`;
+  });
+  return steps.join("");
+}

@@ -1,0 +1,64 @@
+"""A reviewer's scores in SQLite. Each is on disk before `record` returns, and none is erased."""
+
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from sse_py.core.errors import UserError
+
+REVIEWS_FORMAT = 1
+SCHEMA = f"""
+BEGIN IMMEDIATE;
+CREATE TABLE IF NOT EXISTS scores (
+    recording TEXT NOT NULL,
+    id TEXT,
+    aspect TEXT NOT NULL,
+    score REAL,
+    saved_at TEXT NOT NULL DEFAULT CURRENT_TIMESTAMP
+);
+PRAGMA user_version = {REVIEWS_FORMAT};
+COMMIT;
+"""
+
+
+class ReviewStore:
+    """An aspect's latest row counts, and a null score withdraws the ones before it."""
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+
+    def create(self) -> None:
+        with self._connect() as database:
+            database.executescript(SCHEMA)
+
+    def scores(self) -> dict[str, dict[str, float]]:
+        """By recording, then by aspect."""
+        found: dict[str, dict[str, float]] = {}
+        if self.path.exists():
+            with self._connect() as database:
+                query = "SELECT recording, aspect, score FROM scores ORDER BY rowid"
+                for recording, aspect, score in database.execute(query):
+                    own = found.setdefault(recording, {})
+                    own[aspect] = score
+                    if score is None:
+                        del own[aspect]
+        return found
+
+    def record(self, recording: str, id: str | None, scores: Mapping[str, float | None]) -> None:
+        with self._connect() as database:
+            database.executemany(
+                "INSERT INTO scores (recording, id, aspect, score) VALUES (?, ?, ?, ?)",
+                [(recording, id, aspect, score) for aspect, score in scores.items()],
+            )
+
+    @contextmanager
+    def _connect(self) -> Iterator[sqlite3.Connection]:
+        try:
+            with closing(sqlite3.connect(self.path)) as database, database:
+                database.execute("PRAGMA synchronous = EXTRA")
+                if database.execute("PRAGMA user_version").fetchone()[0] > REVIEWS_FORMAT:
+                    raise UserError(f"{self.path} was written by a newer release. Upgrade.")
+                yield database
+        except sqlite3.Error as error:
+            raise UserError(f"Cannot use the reviews in {self.path}: {error}.") from None

@@ -1,0 +1,1 @@
+"""The HTTP API, the learner's page and the review desk."""

@@ -1,0 +1,60 @@
+"""The web application: its routes, behind its guards."""
+
+from pathlib import Path
+
+from fastapi import Depends, FastAPI
+from fastapi.responses import HTMLResponse
+from fastapi.security import HTTPBearer
+from fastapi.staticfiles import StaticFiles
+from fastapi_offline import FastAPIOffline
+
+from sse_py import __version__
+from sse_py.assess.scorer import Scorer
+from sse_py.report.pages import STATIC, render_page
+from sse_py.review.desk import Desk
+from sse_py.server.access import DOCS_PATH, HEALTH_PATH, AccessControl
+from sse_py.server.limits import Limits
+from sse_py.server.refusals import RefusedError, handle_refusals
+from sse_py.server.review import review_routes
+from sse_py.server.scoring import FEEDBACK_PATH, SCORE_PATH, scoring_routes
+
+
+def create_app(
+    scorer: Scorer, desk: Desk | None, token: str | None, workers: int, queue: int
+) -> FastAPI:
+    """`workers` recordings are scored at once, and `queue` more may wait."""
+    app = FastAPIOffline(
+        DOCS_PATH,
+        redoc_url=None,
+        title="sse",
+        summary="Score learners' spoken English.",
+        version=__version__,
+        swagger_ui_parameters={"validatorUrl": None},
+    )
+    handle_refusals(app)
+    # This only gives the docs their Authorize button. AccessControl checks the token.
+    documented = [Depends(HTTPBearer(auto_error=False))] if token else []
+    app.include_router(scoring_routes(scorer, workers), dependencies=documented)
+    if desk:
+        app.include_router(review_routes(desk))
+
+    @app.get(HEALTH_PATH)
+    async def health() -> dict[str, str]:
+        """It answers once the model is loaded, also when the queue is full. It needs no token."""
+        return {"status": "ok", "version": __version__}
+
+    @app.get("/", include_in_schema=False)
+    async def home() -> HTMLResponse:
+        return HTMLResponse(render_page("home.html", has_desk=bool(desk)))
+
+    @app.get("/review", include_in_schema=False)
+    async def review() -> HTMLResponse:
+        if not desk:
+            raise RefusedError(404, "not_found", "Start the server with --review RESULTS.jsonl.")
+        return HTMLResponse(render_page("desk.html"))
+
+    app.mount("/static", StaticFiles(directory=STATIC))
+    app.mount("/scripts", StaticFiles(directory=Path(__file__).with_name("static")))
+    app.add_middleware(Limits, upload_paths=(SCORE_PATH, FEEDBACK_PATH), places=workers + queue)
+    app.add_middleware(AccessControl, token=token)
+    return app

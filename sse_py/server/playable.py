@@ -1,0 +1,22 @@
+"""An assessment with its sound and picture, in one answer, so that the server keeps nothing."""
+
+import base64
+
+import numpy as np
+from pydantic import BaseModel
+
+from sse_py.assess.assessment import Assessment
+from sse_py.report.playback import Trace, as_flac, trace_of
+
+
+class Playable(BaseModel):
+    assessment: Assessment
+    trace: Trace | None = None
+    flac: str | None = None
+    """In base64."""
+    audio_fault: str | None = None
+
+    @classmethod
+    def of(cls, assessment: Assessment, samples: np.ndarray) -> "Playable":
+        flac = base64.b64encode(as_flac(samples)).decode()
+        return cls(assessment=assessment, trace=trace_of(samples), flac=flac)

@@ -1,0 +1,43 @@
+"""Every refusal has the `status` and `reasons` of an assessment that failed."""
+
+from collections.abc import Mapping
+from typing import Literal
+
+from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from pydantic import BaseModel
+from starlette.exceptions import HTTPException
+
+from sse_py.assess.assessment import Reason
+
+
+class Refusal(BaseModel):
+    status: Literal["error"] = "error"
+    reasons: list[Reason]
+
+
+class RefusedError(HTTPException):
+    def __init__(
+        self, status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+    ) -> None:
+        super().__init__(status, message, headers)
+        self.code = code
+
+
+def response_to(error: HTTPException) -> JSONResponse:
+    code = getattr(error, "code", "not_found" if error.status_code == 404 else "bad_request")
+    refusal = Refusal(reasons=[Reason(code=code, message=error.detail)])
+    return JSONResponse(refusal.model_dump(), error.status_code, error.headers)
+
+
+def handle_refusals(app: FastAPI) -> None:
+    @app.exception_handler(HTTPException)
+    async def refused(_request: Request, error: HTTPException) -> JSONResponse:
+        return response_to(error)
+
+    @app.exception_handler(RequestValidationError)
+    async def invalid(_request: Request, error: RequestValidationError) -> JSONResponse:
+        # The default answer would repeat the input, which may be a whole file.
+        faults = (f"{fault['loc'][-1]!a}: {fault['msg']}." for fault in error.errors())
+        return response_to(RefusedError(422, "bad_request", " ".join(faults)))

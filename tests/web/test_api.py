@@ -1,0 +1,131 @@
+import io
+import json
+import socket
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+
+import numpy as np
+import pytest
+import soundfile
+
+from sse_py.server import limits
+from tests.web.helpers import SSE, TEXT, cause, post, serving
+
+TOKEN = "a-token-of-some-length"
+PART = b'--b\r\nContent-Disposition: form-data; name="audio"; filename="a"\r\n\r\n'
+
+
+@contextmanager
+def started_upload(client, length):
+    """A request whose headers are sent, and whose body is not."""
+    with socket.create_connection(("127.0.0.1", client.base_url.port), timeout=60) as connection:
+        connection.sendall(
+            b"POST /v1/score HTTP/1.1\r\nHost: localhost\r\nContent-Length: %d\r\n" % length
+            + b"Content-Type: multipart/form-data; boundary=b\r\n\r\n"
+        )
+        yield connection
+
+
+def wav(samples, rate=16000):
+    stored = io.BytesIO()
+    soundfile.write(stored, samples, rate, format="WAV")
+    return stored.getvalue()
+
+
+def test_eight_clients_at_once_get_the_librarys_assessment(client, scorer, take):
+    with ThreadPoolExecutor(8) as pool:
+        answers = list(pool.map(lambda _: post(client, take.read_bytes()).json(), range(8)))
+    expected = scorer.score(take, TEXT).to_dict() | {"audio": "take.wav", "audio_path": None}
+    assert answers == [expected] * 8
+
+
+def test_silence_is_assessed_and_is_no_fault_of_the_request(client):
+    response = post(client, wav(np.zeros(16000)), text="")
+    assert (response.status_code, response.json()["status"]) == (200, "no_speech")
+
+
+def test_bad_input_gets_its_cause(client, take):
+    audio = take.read_bytes()
+    assert cause(post(client, b"not audio")) == (422, "bad_audio")
+    assert cause(post(client, b"")) == (422, "bad_audio")
+    assert cause(post(client, audio, "?!")) == (422, "bad_prompt")
+    assert cause(post(client, audio, "word " * 2001)) == (413, "prompt_too_long")
+    assert cause(post(client, wav(np.zeros(602 * 4000), 4000))) == (413, "too_long")
+    assert "'audio'" in client.post("/v1/score", json={}).json()["reasons"][0]["message"]
+    broken = {"Content-Type": "multipart/form-data; boundary=b"}
+    assert cause(client.post("/v1/score", content=b"junk", headers=broken)) == (400, "bad_request")
+
+
+def test_no_path_that_a_client_names_is_read(client, take):
+    assert cause(client.post("/v1/score", data={"audio": str(take)})) == (422, "bad_request")
+    named = client.post("/v1/score", files={"audio": (str(take), b"")}, data={"text": TEXT})
+    assert cause(named) == (422, "bad_audio")
+    assert client.get("/static/%2e%2e/pages.py").status_code == 404
+    assert client.get("/v1/review").status_code == 404
+
+
+def test_an_upload_past_the_limit_is_refused_before_it_is_sent(client):
+    with started_upload(client, 300_000_000) as connection:
+        assert connection.recv(100).startswith(b"HTTP/1.1 413")
+
+
+def test_a_chunked_upload_is_cut_off_at_the_limit(client, monkeypatch):
+    monkeypatch.setattr(limits, "MAX_BYTES", 1000)
+    chunks, form = (
+        [PART, *[bytes(100_000)] * 15],
+        {"Content-Type": "multipart/form-data; boundary=b"},
+    )
+    assert cause(client.post("/v1/score", content=iter(chunks), headers=form)) == (413, "too_large")
+
+
+def test_a_full_queue_answers_503_until_a_stalled_upload_is_dropped(scorer, monkeypatch):
+    monkeypatch.setattr(limits, "GRACE_SECONDS", 3)
+    with serving(scorer, workers=1, queue=0) as client:
+        assert client.get("/health").status_code == 200
+        with started_upload(client, 1000) as stalled:
+            time.sleep(0.3)
+            busy = post(client, b"")
+            assert (*cause(busy), busy.headers["Retry-After"]) == (503, "busy", "2")
+            assert client.get("/health").json()["status"] == "ok"
+            assert stalled.makefile("rb").read().startswith(b"HTTP/1.1 408")
+        assert cause(post(client, b"")) == (422, "bad_audio")
+
+
+@pytest.mark.parametrize(
+    ("headers", "code"),
+    [
+        ({"Origin": "http://other.example"}, "cross_site"),
+        ({"Origin": "null"}, "cross_site"),
+        ({"Origin": "http://127.0.0.1:1"}, "cross_site"),
+        ({"Sec-Fetch-Site": "same-site"}, "cross_site"),
+        ({"Host": "rebound.example", "Sec-Fetch-Site": "same-origin"}, "wrong_host"),
+    ],
+)
+def test_another_site_cannot_drive_it(client, headers, code):
+    assert cause(post(client, b"", headers=headers)) == (403, code)
+
+
+def test_a_token_guards_every_call_but_the_health_check(scorer):
+    with serving(scorer, token=TOKEN) as client:
+        for header in (b"", b"Bearer wrong", b"Bearer \xe9", TOKEN.encode()):
+            assert cause(post(client, b"", headers={"Authorization": header})) == (401, "bad_token")
+        allowed = {"Authorization": f"Bearer {TOKEN}", "Host": "school.example"}
+        assert cause(post(client, b"", headers=allowed)) == (422, "bad_audio")
+        assert client.get("/health").status_code == 200
+
+
+def test_listening_beyond_loopback_needs_a_token(monkeypatch):
+    monkeypatch.delenv("SSE_TOKEN", raising=False)
+    result = subprocess.run(
+        [*SSE, "serve", "--host", "0.0.0.0"], capture_output=True, text=True, timeout=60
+    )
+    assert result.returncode == 2
+    assert "SSE_TOKEN" in result.stderr
+
+
+def test_the_openapi_document_describes_the_assessment(client):
+    document = client.get("/openapi.json").json()
+    assert list(document["paths"]) == ["/v1/score", "/health"]
+    assert "Assessment" in json.dumps(document["paths"]["/v1/score"]["post"]["responses"]["200"])

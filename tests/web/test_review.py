@@ -1,0 +1,103 @@
+import csv
+import io
+import sqlite3
+import subprocess
+
+import httpx
+import pytest
+
+from sse_py.core.config import CorpusConfig
+from sse_py.core.errors import UserError
+from sse_py.core.files import read_jsonl, write_jsonl
+from sse_py.corpus.importers import import_corpus
+from sse_py.review.desk import Desk
+from tests.web.helpers import HOSTILE, SSE, cause, serving, sse_serve
+
+
+def open_desk(results):
+    desk = Desk(results)
+    desk.store.create()
+    return desk, {assessment.id: key for key, assessment in desk.recordings.items()}
+
+
+def exported(results, **options):
+    text = Desk(results).export(**options).decode("utf-8-sig")
+    return {row["id"]: row for row in csv.DictReader(io.StringIO(text))}
+
+
+def test_a_score_survives_a_kill_and_its_export_is_a_corpus(results, tmp_path):
+    with sse_serve("--review", results) as (_, address):
+        client = httpx.Client(base_url=address, trust_env=False)
+        first = client.get("/v1/review").json()["recordings"][0]
+        saved = client.patch(f"/v1/review/recordings/{first['key']}/scores", json={"total": 2.5})
+        assert saved.status_code == 204
+    table = tmp_path / "elsewhere" / "final.csv"
+    subprocess.run([*SSE, "export", results, "--out", table], check=True)
+    corpus = import_corpus(table, CorpusConfig(kind="custom", scale=(0, 10)), tmp_path)
+    assert corpus.faults == []
+    assert corpus.rubric.aspects == ["accuracy", "fluency", "prosody", "total"]
+    (reviewed,) = (u for u in corpus.utterances if u.id == first["id"])
+    assert reviewed.ratings["total"] == 2.5
+    assert (reviewed.groups["total_by"], reviewed.groups["fluency_by"]) == ("person", "model")
+    assert reviewed.audio == str(results.with_name(f"{first['id']}.wav"))
+    again = subprocess.run([*SSE, "export", results, "--out", table], capture_output=True)
+    assert again.returncode == 2
+
+
+def test_flagged_recordings_come_first_by_their_doubt(results):
+    desk, _ = open_desk(results)
+    first, second, *rest = (desk.recordings[key] for key in desk.most_doubtful_first())
+    assert {first.id, second.id} == {"slip", "short"}
+    assert first.scores["total"].std >= second.scores["total"].std
+    assert len(rest) == 4
+
+
+def test_the_latest_score_counts_and_can_be_withdrawn(results):
+    desk, keys = open_desk(results)
+    for scores in ({"total": 3, "fluency": 4}, {"total": 0}, {"fluency": None}):
+        desk.record(keys["slip"], scores)
+    row = exported(results)["slip"]
+    assert (row["total"], row["total_by"], row["fluency_by"]) == ("0.0", "person", "model")
+    people = exported(results, people_only=True)
+    assert [people["slip"]["total"], people["slip"]["fluency"], people["good"]["total"]] == [
+        "0.0",
+        "",
+        "",
+    ]
+    assert people[HOSTILE]["text"].startswith("'=")
+
+
+def test_a_review_outlasts_scoring_again_but_not_a_new_take(results):
+    desk, keys = open_desk(results)
+    for name in ("slip", "short"):
+        desk.record(keys[name], {"total": 1})
+    rows = list(read_jsonl(results))
+    rows[1]["scores"]["total"]["value"] = 5
+    rows[2]["duration"] += 0.5
+    write_jsonl(results, rows[::-1])
+    assert [exported(results)[name]["total_by"] for name in ("slip", "short")] == [
+        "person",
+        "model",
+    ]
+    assert len(desk.store.scores()) == 2
+
+
+def test_reviews_of_a_newer_release_are_left_alone(results):
+    desk, _ = open_desk(results)
+    sqlite3.connect(desk.store.path).execute("PRAGMA user_version = 2")
+    with pytest.raises(UserError, match="newer release"):
+        Desk(results)
+
+
+def test_the_desk_takes_only_its_recordings_and_scores_on_the_scale(scorer, results):
+    desk, keys = open_desk(results)
+    with serving(scorer, desk) as client:
+        path = f"/v1/review/recordings/{keys['slip']}"
+        assert client.get(path).json()["flac"]
+        assert (
+            "not found" in client.get(f"/v1/review/recordings/{keys['lost']}").json()["audio_fault"]
+        )
+        assert cause(client.get("/v1/review/recordings/slip.wav")) == (404, "not_found")
+        for scores in ({"total": 11}, {"fluency": 5, "charm": 5}, {"total": "NaN"}):
+            assert cause(client.patch(f"{path}/scores", json=scores)) == (422, "bad_score")
+    assert desk.store.scores() == {}
