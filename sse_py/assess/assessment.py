@@ -52,6 +52,7 @@ class Assessment(BaseModel):
     id: str | None = None
     audio: str | None = None
     audio_path: str | None = None
+    audio_digest: str | None = None
     speaker: str | None = None
     text: str | None = None
     text_source: Literal["prompt", "transcript"] | None = None

@@ -5,6 +5,7 @@ from sse_py.text.prompt import Prompt, bare
 
 NO_SPEECH = Reason(code="no_speech", message="No speech was heard. Check the microphone.")
 OFF_PROMPT = Reason(code="off_prompt", message="The speech is not a reading of this prompt.")
+WEAK_MATCH = Reason(code="weak_match", message="The speech may not be a reading of this prompt.")
 UNCERTAIN = Reason(code="uncertain", message="The score is among the most doubtful.")
 CLIPPED = Reason(code="clipped", message="The audio is clipped. Record at a lower gain.")
 NOISY = Reason(code="noisy", message="The audio is noisier than the model's training speech.")

@@ -15,10 +15,11 @@ from sse_py.assess import reasons
 from sse_py.assess.assessment import Assessment, Reason
 from sse_py.assess.feedback import Feedback, pauses, words_correct_per_minute
 from sse_py.assess.model import SHIPPED_MODEL, Model
-from sse_py.audio.decode import Audio, load_audio
+from sse_py.audio.decode import Audio, load_audio, read_audio_file
 from sse_py.audio.level import normalise
 from sse_py.audio.voice_activity import is_blank, speech_stretches
 from sse_py.core.errors import RecordingError, UserError
+from sse_py.core.files import bytes_digest
 from sse_py.core.frames import SAMPLE_RATE, Frames
 from sse_py.core.rubric import Rubric, Score
 from sse_py.core.training import choose_device
@@ -41,6 +42,8 @@ Fields = dict[str, Any]
 
 SURE_MATCH = 4.0
 """Log odds above which a reading is so plain that the speech detector is not asked."""
+BORDERLINE_MATCH, FAIR_SCORE = -2.0, -0.1
+"""A near miss that still scores over 45% of the scale is mostly a true reading, and is reviewed."""
 MIN_ENGLISH = 0.05
 """Low, since Whisper often half takes accented English for the speaker's first language."""
 NO_SPEECH: Fields = {"status": "no_speech", "reasons": [reasons.NO_SPEECH]}
@@ -148,6 +151,10 @@ class Scorer:
             if text is not None or phones is not None:
                 prompt = parse_prompt(fields["text"], self.lexicon, phones)
                 fields.update(text=prompt.text, text_source="prompt")
+            if isinstance(audio, str | os.PathLike):
+                audio = read_audio_file(Path(audio))
+            if isinstance(audio, bytes):
+                fields.update(audio_digest=bytes_digest(audio))
             take = _Take(load_audio(audio, sample_rate))
             fields.update(duration=take.duration)
             if is_blank(take.samples):
@@ -170,11 +177,15 @@ class Scorer:
         if reading.match < SURE_MATCH and not take.has_speech:
             return NO_SPEECH
         doubts = self._audio_doubts(take, reading)
-        if reading.match >= 0:
+        if reading.match >= BORDERLINE_MATCH or (doubts and len(reading.alignment.spans)):
             features = FeatureMaker(reading.frames, reading.posteriors)(reading.alignment)
             credit = credit_for(features, prompt.pronunciations)
             response = Response(features, self.model.scorer.predict(features), credit)
-            return self._grade(take, reading, response, doubts)
+            weak = [reasons.WEAK_MATCH] * (reading.match < 0)
+            fields = self._grade(take, reading, response, [*doubts, *weak])
+            value = fields["scores"][self.rubric.main_aspect].value
+            if not weak or self.rubric.scale.to_unit(value) > FAIR_SCORE:
+                return fields
         if self._transcriber().english(*take.speech()) < MIN_ENGLISH:
             doubts.append(reasons.NOT_ENGLISH)
         low = self.rubric.scale.low

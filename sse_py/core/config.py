@@ -133,6 +133,7 @@ class AnchorConfig(Section):
     epochs: PositiveInt = 2
     learning_rate: PositiveFloat = 2e-3
     batch_recordings: PositiveInt = 8
+    max_references: PositiveInt | None = None
     network: NetworkConfig = GOPT
 
 

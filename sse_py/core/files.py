@@ -21,6 +21,10 @@ def seed_of(*parts: str | int) -> int:
     return int(digest_of(parts)[:8], 16)
 
 
+def bytes_digest(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()[:32]
+
+
 def file_digest(path: Path) -> str:
     with path.open("rb") as stream:
         return hashlib.file_digest(stream, "sha256").hexdigest()[:32]

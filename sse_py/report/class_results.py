@@ -1,5 +1,6 @@
 """A results file, read back for a report or for review."""
 
+import io
 import json
 from dataclasses import dataclass
 from pathlib import Path
@@ -26,7 +27,7 @@ class ClassResults:
     def read(cls, path: Path) -> "ClassResults":
         if path.suffix.lower() == ".csv":
             raise UserError(f"{path} is a summary, and this needs a .jsonl file. {MAKE_ONE}")
-        lines = enumerate(read_user_text(path).split("\n"), 1)
+        lines = enumerate(io.StringIO(read_user_text(path), newline=None), 1)
         assessments = [_parse(line, f"Line {n} of {path}") for n, line in lines if line.strip()]
         if not assessments:
             raise UserError(f"{path} holds no assessments. {MAKE_ONE}")
@@ -46,7 +47,8 @@ def _parse(line: str, place: str) -> Assessment:
         fields = json.loads(line)
     except ValueError:
         raise UserError(
-            f"{place} is not whole JSON. If scoring was stopped, delete that line."
+            f"{place} is not whole JSON. Each line must hold one assessment, so remove a last "
+            "line that was cut short."
         ) from None
     if not isinstance(fields, dict) or "responses" in fields:
         raise UserError(f"{place} is not the assessment of a recording. {MAKE_ONE}")

@@ -9,12 +9,11 @@ import numpy as np
 from pydantic import BaseModel
 
 from sse_py.assess.assessment import Assessment
-from sse_py.audio.decode import load_audio, to_frame
+from sse_py.audio.decode import load_audio, read_audio_file, to_frame
 from sse_py.audio.prosody import track_prosody
 from sse_py.core.errors import RecordingError
+from sse_py.core.files import bytes_digest
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, SAMPLE_RATE
-
-MAX_DURATION_GAP = 0.1
 
 
 class Trace(BaseModel):
@@ -57,8 +56,7 @@ def scored_samples(assessment: Assessment, results: Path) -> np.ndarray:
     path = find_audio(assessment, results)
     if path is None:
         raise RecordingError("missing_audio", "The audio file was not found.")
-    samples = load_audio(path)
-    length = len(samples) / SAMPLE_RATE
-    if abs(length - (assessment.duration or length)) > MAX_DURATION_GAP:
+    data = read_audio_file(path)
+    if assessment.audio_digest not in (None, bytes_digest(data)):
         raise RecordingError("bad_audio", "The audio file is not the one that was scored.")
-    return samples
+    return load_audio(data)

@@ -90,6 +90,5 @@ def _key(assessment: Assessment) -> str:
     Stored reviews are found by it, so it is part of their format.
     """
     prompt = assessment.text if assessment.text_source == "prompt" else None
-    return digest_of(
-        [assessment.id, assessment.speaker, assessment.duration, prompt, assessment.scale]
-    )
+    take = assessment.audio_digest or assessment.audio
+    return digest_of([assessment.id, assessment.speaker, take, prompt, assessment.scale])

@@ -27,11 +27,12 @@ class PseudoReferences:
         self._labels = {
             r["id"]: r[label] for r in read_jsonl(job.inputs["labels"] / "labels.jsonl")
         }
+        self._most = job.config.anchor.max_references
         self.keys = list(self._labels)
 
     def load(self, key: str) -> References:
         maker = FeatureMaker(self._frames.load(key), self._aligned.acoustics(key).posteriors)
         alignments = self._pseudo.alignments(key)
         count = max(MAX_PHONES_A_RECORDING // len(alignments[0].spans), 2)
-        chosen = spread(range(len(alignments)), count)
+        chosen = spread(range(len(alignments)), min(count, self._most or count))
         return [maker(alignments[i]) for i in chosen], [self._labels[key][i] for i in chosen]

@@ -127,7 +127,7 @@ def test_a_dropped_last_phone_is_reported(assess):
     [
         ("I like either one", ["I like eether one", "I like eyether one"]),
         ("Open the book", ["open the book", "open thee book"]),
-        ("We know this route", ["we know this root", "we know this rowt"]),
+        ("We know this route", ["we know this root", "we know this rout"]),
     ],
 )
 def test_either_accepted_vowel_has_no_penalty(assess, prompt, ways):

@@ -73,7 +73,7 @@ def test_a_review_outlasts_scoring_again_but_not_a_new_take(results):
         desk.record(keys[name], {"total": 1})
     rows = list(read_jsonl(results))
     rows[1]["scores"]["total"]["value"] = 5
-    rows[2]["duration"] += 0.5
+    rows[2]["audio_digest"] = "of a new take"
     write_jsonl(results, rows[::-1])
     assert [exported(results)[name]["total_by"] for name in ("slip", "short")] == [
         "person",
