@@ -16,6 +16,7 @@ from sse_py.core.files import atomic, read_json, seed_of
 from sse_py.core.metrics import share
 from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
+from sse_py.core.training import use_one_thread
 from sse_py.corpus.other_prompts import OtherPrompts
 from sse_py.evaluation.agreement import agreement
 from sse_py.evaluation.graders import compare_graders
@@ -39,6 +40,7 @@ log = logging.getLogger(__name__)
 
 
 def _run(job: Job) -> None:
+    use_one_thread()
     started = time.monotonic()
     model, trained = Model.load(job.inputs["model"]), job.upstream_options("scorer")["scorer"]
     rubric, exported = model.info.rubric, trained["loss"]

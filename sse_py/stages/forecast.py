@@ -7,8 +7,8 @@ from sse_py.core.frames import FRAME_RATE
 from sse_py.corpus.utterance import Utterance
 
 # Minutes for an hour of audio with whisper-base, from the Time table of that recipe's RESULTS.md.
-EVERY_HOUR, TRAINING_HOUR, RATED_HOUR = 1.4, 4.4, 3.5
-FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 17, 2.5
+EVERY_HOUR, TRAINING_HOUR, RATED_HOUR = 1.5, 4.4, 10.0
+FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 8, 29, 4.5
 BYTES_PER_LAYER_FRAME = 2 * 512
 FEATURE_SHARE = 0.2
 
