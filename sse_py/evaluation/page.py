@@ -73,7 +73,7 @@ def _bands(axes: Axes, bands: Figures) -> None:
         heights = [np.nan if band[name] is None else band[name] for band in bands.values()]
         label = HEADINGS.get(name, name)
         bars = axes.bar(places + shift, heights, 0.38, color=colour, hatch=hatch, label=label)
-        axes.bar_label(bars, fmt="%.2f", fontsize="small")
+        axes.bar_label(bars, fmt="%.2f", fontsize="small", padding=2)
     axes.set_xticks(places, [f"{name}\nn={band['count']}" for name, band in bands.items()])
     axes.axhline(0, color=GREY, linewidth=1)
     axes.set(xlabel="rating", xlim=(-0.6, len(bands) - 0.4))
