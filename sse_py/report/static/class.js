@@ -5,6 +5,9 @@ const find = document.getElementById("find");
 const statusChoice = document.getElementById("status");
 const headings = [...table.tHead.rows[0].cells];
 const rows = [...table.tBodies[0].rows];
+const more = document.getElementById("more");
+// Laying out thousands of rows takes seconds, so the page starts with only some of them shown.
+let limit = rows.filter((row) => !row.hidden).length;
 const collator = new Intl.Collator(undefined, { numeric: true });
 
 function show() {
@@ -15,8 +18,10 @@ function show() {
   );
   // Emptied first, since rows that leave one by one would each lay the table out again.
   table.tBodies[0].replaceChildren();
+  kept.forEach((row, place) => (row.hidden = place >= limit));
+  more.hidden = kept.length <= limit;
   for (const row of kept) table.tBodies[0].append(row);
-  document.getElementById("shown").textContent = `${kept.length} of ${rows.length} shown`;
+  document.getElementById("shown").textContent = `${Math.min(kept.length, limit)} of ${rows.length} shown`;
 }
 
 // A row without a value comes last in either direction.
@@ -34,3 +39,8 @@ function sortBy(column) {
 
 headings.forEach((heading, column) => (heading.firstChild.onclick = () => sortBy(column)));
 find.oninput = statusChoice.onchange = show;
+more.onclick = () => {
+  limit = Infinity;
+  show();
+};
+show();
