@@ -3,7 +3,9 @@
 import io
 import os
 from collections.abc import Iterable, Iterator
+from itertools import chain, groupby
 from pathlib import Path
+from typing import Any
 
 import av
 import numpy as np
@@ -15,6 +17,15 @@ from sse_py.core.frames import SAMPLE_RATE
 MAX_SECONDS = 600
 MAX_BYTES = 200_000_000
 MAX_BAD_PACKETS = 3
+AMR_PAUSE_BYTES = 6
+
+RECORD_AGAIN = "Copy or record it again."
+UNREADABLE = (
+    "The file is not audio, or is damaged or truncated. Choose a recording that plays, such as an "
+    "MP3, M4A or WAV file."
+)
+# Python 3.11 gets PyAV 18, which fails on a tag that is not UTF-8 without this. PyAV 19 lacks it.
+_LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
 
 Audio = str | os.PathLike[str] | bytes | np.ndarray
 
@@ -46,13 +57,14 @@ def read_audio_file(path: Path) -> bytes:
     except FileNotFoundError:
         raise RecordingError("missing_audio", f"There is no file {path}.") from None
     except (OSError, ValueError) as error:
-        raise RecordingError("bad_audio", f"Cannot read the audio: {error}.") from None
+        cause = getattr(error, "strerror", None) or error
+        raise RecordingError("bad_audio", f"Cannot read the audio: {cause}.") from None
 
 
 def probe(path: Path) -> tuple[int, int]:
     """The sample rate and channel count of a file that `load_audio` can read."""
     with _open(read_audio_file(path)) as container:
-        stream = container.streams.audio[0]
+        stream = _main_track(container)
         return stream.sample_rate, stream.channels
 
 
@@ -97,62 +109,91 @@ def _open(data: bytes, ignore_length: bool = False) -> av.container.InputContain
     if data.startswith(b"RIFF"):
         # Or FFmpeg searches the samples for a hidden codec, which takes longer than decoding.
         options["max_probe_packets"] = "1"
-    return av.open(io.BytesIO(data), "r", options=options, metadata_errors="ignore")
+    return av.open(io.BytesIO(data), "r", options=options, **_LENIENT_TAGS)
+
+
+def _main_track(container: av.container.InputContainer) -> av.AudioStream:
+    """The one that a player would choose."""
+    stream = container.streams.best("audio")
+    if not isinstance(stream, av.AudioStream):
+        raise RecordingError("bad_audio", "The file has no sound in it. Choose a recording.")
+    return stream
 
 
 def _decode(data: bytes, limited: bool) -> np.ndarray:
     if not data:
-        raise RecordingError("bad_audio", "The file is empty.")
+        raise RecordingError("bad_audio", f"The file is empty. {RECORD_AGAIN}")
     understated, overstated = _wav_length_faults(data)
     try:
         with _open(data, ignore_length=understated) as container:
-            if not container.streams.audio:
-                raise RecordingError("bad_audio", "The file has no audio track.")
-            declared = (container.duration or 0) / av.time_base
-            samples = _resample(_frames(container), limited)
-    except (av.FFmpegError, OSError, ValueError) as error:
-        cause = getattr(error, "strerror", None) or error
+            track, declared = _Track(container), container.duration
+            samples = _resample(track.frames(), limited)
+    except (av.FFmpegError, OSError, ValueError):
+        raise RecordingError("bad_audio", UNREADABLE) from None
+    falls_short = declared and declared / av.time_base > track.last_time + 0.25
+    if (overstated or (falls_short and _is_stated(declared, data))) and _stops_in_speech(samples):
         raise RecordingError(
-            "bad_audio", f"The file is not audio, or is damaged or truncated ({cause})."
-        ) from None
-    if (overstated or declared > len(samples) / SAMPLE_RATE + 0.25) and _stops_in_speech(
-        _mix(samples)
-    ):
-        raise RecordingError("bad_audio", "The file is truncated: it ends before its header says.")
+            "bad_audio", f"The file is truncated: it stops in the middle of speech. {RECORD_AGAIN}"
+        )
     return samples
 
 
-def _frames(container: av.container.InputContainer) -> Iterator[av.AudioFrame]:
-    """Many MP3 files have a bad packet or two, such as a tag, which players pass over."""
-    bad = 0
-    for packet in container.demux(container.streams.audio[0]):
-        try:
-            yield from packet.decode()
-        except av.InvalidDataError:
-            bad += 1
-            if bad > MAX_BAD_PACKETS:
-                raise
+def _is_stated(duration: int | None, data: bytes) -> bool:
+    """A length that a header states outlasts a cut. One that FFmpeg estimates does not."""
+    try:
+        with _open(data[: len(data) * 7 // 8]) as container:
+            return container.duration == duration
+    except (av.FFmpegError, OSError, ValueError):
+        return False
+
+
+class _Track:
+    """`last_time` is where the packets read so far end, in seconds, over all the file's tracks."""
+
+    def __init__(self, container: av.container.InputContainer) -> None:
+        self._container, self._stream = container, _main_track(container)
+        self.last_time = 0.0
+
+    def frames(self) -> Iterator[av.AudioFrame]:
+        """Many MP3 files have a bad packet or two, such as a tag, which players pass over."""
+        bad = 0
+        for packet in self._container.demux():
+            if packet.pts is not None and packet.time_base:
+                end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
+                self.last_time = max(self.last_time, end)
+            if packet.stream.index != self._stream.index:
+                continue
+            try:
+                yield from self._decode(packet)
+            except av.InvalidDataError:
+                bad += 1
+                if bad > MAX_BAD_PACKETS:
+                    raise
+
+    def _decode(self, packet: "av.Packet[Any]") -> list[av.AudioFrame]:
+        codec = self._stream.codec_context
+        # AMR sends a pause as packets without speech, which FFmpeg 8 takes for damage.
+        if codec.name.startswith("amr") and 0 < packet.size <= AMR_PAUSE_BYTES:
+            return [to_frame(np.zeros(codec.sample_rate // 50), codec.sample_rate)]
+        return codec.decode(packet)
 
 
 def _resample(frames: Iterable[av.AudioFrame], limited: bool) -> np.ndarray:
     """[samples, channels]. A header may lie, so the length is checked as it is decoded."""
-    resampler = av.AudioResampler("flt", rate=SAMPLE_RATE)
     blocks: list[np.ndarray] = []
-
-    def collect(frame: av.AudioFrame | None) -> None:
-        blocks.extend(
-            out.to_ndarray().reshape(out.samples, -1) for out in resampler.resample(frame)
-        )
-
     seconds = 0.0
-    for frame in frames:
-        seconds += frame.samples / frame.sample_rate
-        if limited:
-            _check_length(seconds)
-        collect(frame)
-    collect(None)
+    # Files that were joined may change their rate or their channels on the way.
+    for _, run in groupby(frames, lambda f: (f.sample_rate, f.layout.name, f.format.name)):
+        resampler = av.AudioResampler("flt", rate=SAMPLE_RATE)
+        for frame in chain(run, [None]):
+            seconds += frame.samples / frame.sample_rate if frame else 0
+            if limited:
+                _check_length(seconds)
+            blocks += [f.to_ndarray().reshape(f.samples, -1) for f in resampler.resample(frame)]
     if not blocks:
-        raise RecordingError("bad_audio", "The file holds no samples; it may be truncated.")
+        raise RecordingError("bad_audio", f"The file is truncated, or empty. {RECORD_AGAIN}")
+    if len({block.shape[1] for block in blocks}) > 1:
+        blocks = [block.mean(axis=1, keepdims=True) for block in blocks]
     return np.concatenate(blocks)
 
 
@@ -178,7 +219,7 @@ def _wav_length_faults(data: bytes) -> tuple[bool, bool]:
     return False, False
 
 
-def _stops_in_speech(samples: np.ndarray) -> bool:
+def _stops_in_speech(channels: np.ndarray) -> bool:
     """Tell a truncated file from a whole one with a wrong header, which ends in a quiet tail."""
-    levels = frame_levels(samples)
+    levels = frame_levels(_mix(channels))
     return len(levels) < 25 or bool(levels[-5:].max() > 0.1 * speech_level(levels))

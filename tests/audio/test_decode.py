@@ -1,4 +1,6 @@
 import io
+import shutil
+import subprocess
 
 import numpy as np
 import pytest
@@ -92,3 +94,60 @@ def test_pitch_is_found_where_the_tone_is():
     hertz = track_prosody(TONE)[:, 0]
     np.testing.assert_allclose(hertz[27:73], 200, atol=1)
     assert not hertz[:23].any()
+
+
+SOUND = ["-f", "lavfi", "-i", "anoisesrc=d=2:r=48000:seed=1,adelay=1500"]
+SILENCE = ["-f", "lavfi", "-i", "anullsrc=d=3.5:r=48000:cl=mono"]
+VIDEO = ["-f", "lavfi", "-i", "color=s=32x32:r=5:d=6"]
+WHOLE_FILES = {
+    "longer video.mp4": [*VIDEO, *SOUND, "-movflags", "faststart"],
+    "longer video.mkv": [*VIDEO, *SOUND],
+    "adts.aac": [*SOUND, "-q:a", "2"],
+    "no xing.mp3": [*SOUND, "-q:a", "2", "-write_xing", "0"],
+    "late start.webm": [*SOUND, "-output_ts_offset", "5"],
+    "late start.ogg": [*SOUND, "-output_ts_offset", "5"],
+    "default track.mkv": [
+        *(*VIDEO, *SILENCE, *SOUND, "-map", "0", "-map", "1", "-map", "2"),
+        *("-disposition:a:0", "0", "-disposition:a:1", "default"),
+    ],
+    "latin-1 tag.wav": [*SOUND, "-metadata", b"artist=Jos\xe9"],
+}
+
+
+def made_by(program, *arguments):
+    """The file that is the last argument, as another program writes it."""
+    if not shutil.which(program):
+        pytest.skip(f"needs {program}")
+    subprocess.run([program, *arguments], check=True, capture_output=True)
+    return arguments[-1].read_bytes()
+
+
+def assert_whole(samples):
+    assert len(samples) / 16000 == pytest.approx(3.5, abs=0.15)
+    assert samples[-8000:].std() > 0.05 > samples[:16000].std()
+
+
+@pytest.mark.parametrize("name", WHOLE_FILES)
+def test_a_whole_file_whose_sound_runs_to_its_end_is_read(tmp_path, name):
+    assert_whole(load_audio(made_by("ffmpeg", *WHOLE_FILES[name], tmp_path / name)))
+
+
+@pytest.mark.parametrize("name", ["a.mp3", "a.webm", "a.m4a", "a.flac"])
+def test_a_file_that_ends_before_its_stated_length_is_refused(tmp_path, name):
+    data = made_by("ffmpeg", *SOUND, "-movflags", "faststart", tmp_path / name)
+    with pytest.raises(RecordingError, match="truncated"):
+        load_audio(data[: len(data) * 3 // 4])
+
+
+def test_the_pauses_of_a_phones_amr_file_keep_their_length(tmp_path):
+    made_by("ffmpeg", *SOUND, tmp_path / "a.wav")
+    assert_whole(load_audio(made_by("sox", tmp_path / "a.wav", "-r8000", tmp_path / "a.amr-nb")))
+
+
+def test_joined_files_may_differ_in_rate_and_channels(tmp_path):
+    first = made_by("ffmpeg", *SOUND, "-ar", "44100", "-ac", "2", tmp_path / "a.mp3")
+    second = made_by("ffmpeg", *SOUND, "-ar", "22050", tmp_path / "b.mp3")
+    for data in (first + second, second + first):
+        samples = load_audio(data)
+        assert len(samples) / 16000 == pytest.approx(7, abs=0.25)
+        assert samples[-8000:].std() > 0.05
