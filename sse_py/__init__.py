@@ -1,12 +1,16 @@
 """Score learners' spoken English. `Scorer` is the way in; importing this loads nothing heavy."""
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from sse_py.assess.assessment import Assessment
     from sse_py.assess.scorer import Scorer
     from sse_py.core.errors import UserError
+
+# ONNX Runtime and Hugging Face's libraries report their use unless told not to before they load.
+os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
 __version__ = "0.1.0"
 __all__ = ["Assessment", "Scorer", "UserError"]

@@ -14,7 +14,7 @@ from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_json, write_json
 from sse_py.core.rubric import Rubric
-from sse_py.encoders.hub import FBANK
+from sse_py.encoders.hub import BUILT_IN
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.text.phones import PHONES
 from sse_py.uncertainty.trust import Trust
@@ -49,15 +49,21 @@ class ModelInfo(BaseModel):
         try:
             if described["format"] > MODEL_FORMAT:
                 raise UserError(f"{folder} was written by a newer release. Upgrade this package.")
-            return cls(**described)
+            info = cls(**described)
         except (KeyError, TypeError, ValueError) as error:
             raise _damaged(folder, error) from None
+        if info.phones != list(PHONES):
+            raise UserError(
+                f"The model in {folder} has another phone set than this package's ARPAbet, so its "
+                "scores would be wrong. Train it again with this package."
+            )
+        return info
 
     @property
     def downloads(self) -> list[EncoderConfig]:
         """The pretrained models that it needs, each once."""
         named = {config.name: config for config in [self.transcriber, *self.encoders]}
-        return [config for name, config in named.items() if name != FBANK]
+        return [config for name, config in named.items() if name not in BUILT_IN]
 
     def with_copies(self, folders: Sequence[Path]) -> "ModelInfo":
         """The same, with `downloads` read from these folders."""

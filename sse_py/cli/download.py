@@ -14,7 +14,7 @@ def run(args: Namespace) -> int:
     """Print each encoder's folder, as --encoder takes it."""
     encoders = ModelInfo.read(args.model or SHIPPED_MODEL).downloads
     for config in encoders:
-        folder = locate(config)
+        folder = locate(config).folder
         load_encoder(config)
         if args.to:
             target = args.to if len(encoders) == 1 else args.to / Path(config.name).name

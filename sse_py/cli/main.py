@@ -2,6 +2,7 @@
 
 import argparse
 import importlib
+import io
 import logging
 import os
 import sys
@@ -9,13 +10,17 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sse_py import __version__
-from sse_py.core.errors import UserError
+from sse_py.core.errors import UserError, cause_of
 from sse_py.uncertainty import DEFAULT_REVIEW_RATE
 
 WRONG_CALL, INTERRUPTED = 2, 130
 
 
 def main() -> None:
+    # Windows gives redirected output a code page that has no IPA.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     args = build_parser().parse_args()
     logging.basicConfig(format="sse: %(message)s")
     logging.getLogger("sse_py").setLevel(logging.INFO)
@@ -25,7 +30,7 @@ def main() -> None:
     try:
         sys.exit(importlib.import_module(f"sse_py.cli.{args.command}").run(args))
     except (UserError, OSError) as error:
-        print(f"sse: error: {error}", file=sys.stderr)
+        print(f"sse: error: {cause_of(error)}", file=sys.stderr)
         sys.exit(WRONG_CALL)
     except KeyboardInterrupt:
         sys.exit(INTERRUPTED)

@@ -16,7 +16,7 @@ from typing import Any
 
 from sse_py import __version__
 from sse_py.core.errors import UserError
-from sse_py.core.files import digest_of, file_digest, read_json, write_json
+from sse_py.core.files import digest_of, file_digest, read_json, write_json, writing
 
 STAMP = "stamp.json"
 SCRATCH = "scratch"
@@ -113,7 +113,8 @@ def build(
             return
         partial = _partial_folder(output, key)
         started = time.monotonic()
-        make(partial)
+        with writing(output):
+            make(partial)
         stamp = {
             "step": step,
             "key": key,

@@ -16,6 +16,13 @@ class RecordingError(UserError):
         self.code = code
 
 
+def cause_of(error: UserError | OSError) -> str:
+    """An error as a command prints it."""
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return str(error)
+
+
 def require_known(name: str, known: Collection[str], what: str) -> None:
     if name not in known:
         raise UserError(f"There is no {what} '{name}'. {suggest(name, known)}")

@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import math
 import os
 import uuid
 from collections.abc import Iterable, Iterator
@@ -35,20 +36,36 @@ def folder_digest(folder: Path) -> str:
 
 
 @contextmanager
+def writing(place: Path | str) -> Iterator[None]:
+    """Say where a write failed, which the system's error for a full disk does not."""
+    try:
+        yield
+    except OSError as error:
+        if error.filename or isinstance(error, BrokenPipeError) or not error.strerror:
+            raise
+        raise OSError(error.errno, error.strerror, str(place)) from error
+
+
+@contextmanager
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` when the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
     try:
-        yield scratch
+        with writing(path):
+            yield scratch
         os.replace(scratch, path)
     finally:
         scratch.unlink(missing_ok=True)
 
 
-def write_json(path: Path, value: Any) -> None:
+def write_file(path: Path, content: bytes | str) -> None:
     with atomic(path) as scratch:
-        scratch.write_text(json.dumps(value, indent=1, allow_nan=False) + "\n", encoding="utf-8")
+        scratch.write_bytes(content.encode() if isinstance(content, str) else content)
+
+
+def write_json(path: Path, value: Any) -> None:
+    write_file(path, json.dumps(value, indent=1, allow_nan=False) + "\n")
 
 
 def read_json(path: Path) -> Any:
@@ -59,8 +76,7 @@ def read_json(path: Path) -> Any:
 
 
 def write_jsonl(path: Path, rows: Iterable[Any]) -> None:
-    with atomic(path) as scratch, scratch.open("w", encoding="utf-8") as stream:
-        stream.writelines(json.dumps(row) + "\n" for row in rows)
+    write_lines(path, map(json.dumps, rows))
 
 
 def read_jsonl(path: Path) -> Iterator[Any]:
@@ -69,19 +85,28 @@ def read_jsonl(path: Path) -> Iterator[Any]:
 
 
 def write_lines(path: Path, lines: Iterable[str]) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
+        stream.writelines(f"{line}\n" for line in lines)
+
+
+def read_user_bytes(path: Path) -> bytes:
+    try:
+        return path.read_bytes()
+    except OSError as error:
+        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
 
 
 def read_user_text(path: Path) -> str:
-    """The text of a file that a user wrote, in the encodings that editors and Excel save."""
+    """The text of a file that a user wrote: Unicode, or plainly Western text in Windows-1252."""
     from charset_normalizer import from_bytes
 
-    try:
-        data = path.read_bytes()
-    except OSError as error:
-        raise UserError(f"Cannot read {path}: {error.strerror}.") from error
-    text = from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
-    if text is None:
-        raise UserError(f"{path} is not a text file. Save it as UTF-8 text.")
-    return str(text)
+    encodings = ["utf_8", "utf_16", "cp1252"]
+    readings = from_bytes(read_user_bytes(path), 1, 1 << 18, math.inf, encodings)
+    # Other code pages also decode as Windows-1252, into a chaos that would garble names.
+    sure = [text for text in readings if text.encoding != "cp1252" or not text.chaos]
+    if not sure:
+        raise UserError(
+            f"{path} is not text in a known encoding. Save it as UTF-8, which Excel calls "
+            "'CSV UTF-8'."
+        )
+    return str(min(sure, key=lambda text: encodings.index(text.encoding)))

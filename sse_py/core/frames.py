@@ -6,11 +6,11 @@ from pathlib import Path
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
-from safetensors.numpy import save_file
+from safetensors.numpy import save
 
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
-from sse_py.core.files import atomic, digest_of
+from sse_py.core.files import digest_of, write_file
 
 SAMPLE_RATE = 16000
 FRAME_RATE = 50
@@ -68,8 +68,7 @@ class FrameCache:
 
 
 def save_arrays(arrays: Arrays, path: Path) -> None:
-    with atomic(path) as scratch:
-        save_file({name: np.ascontiguousarray(array) for name, array in arrays.items()}, scratch)
+    write_file(path, save({name: np.ascontiguousarray(array) for name, array in arrays.items()}))
 
 
 def is_whole(path: Path) -> bool:

@@ -2,17 +2,19 @@
 
 import logging
 import math
+import warnings
 from collections.abc import Callable, Sequence
+from functools import cache
 from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
 import torch
-from safetensors.torch import load_file, save_file
+from safetensors.torch import load_file, save
 from torch import Tensor, nn
 
 from sse_py.core.errors import UserError
-from sse_py.core.files import atomic, seed_of
+from sse_py.core.files import seed_of, write_file
 from sse_py.core.progress import track
 
 Batch = TypeVar("Batch")
@@ -22,10 +24,30 @@ WARM_UP_SHARE = 0.1
 log = logging.getLogger(__name__)
 
 
+@cache
 def choose_device(name: str) -> torch.device:
-    if name == "cuda" and not torch.cuda.is_available():
-        raise UserError("run.device is 'cuda', but torch finds no GPU. Set it to 'auto' or 'cpu'.")
-    return torch.device("cuda" if name != "cpu" and torch.cuda.is_available() else "cpu")
+    """`auto` takes a GPU only where this torch can run on it."""
+    if name == "cpu":
+        return torch.device("cpu")
+    fault = _gpu_fault()
+    if fault and name == "cuda":
+        raise UserError(f"The device is 'cuda', but {fault}. Choose 'cpu', or see docs/setup.md.")
+    if fault and torch.cuda.is_available():
+        log.warning("using the CPU, since %s; see docs/setup.md", fault)
+    return torch.device("cpu" if fault else "cuda")
+
+
+def _gpu_fault() -> str | None:
+    if not torch.cuda.is_available():
+        return "torch finds no GPU"
+    # A torch that is older than the card finds it, and fails only at its first kernel.
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            ones = torch.ones(1, 1, 1, device="cuda")
+            torch.conv1d(ones, ones).item()
+    except RuntimeError as error:
+        return f"torch {torch.__version__} cannot use this GPU ({str(error).splitlines()[0]})"
+    return None
 
 
 def use_one_thread() -> None:
@@ -34,8 +56,7 @@ def use_one_thread() -> None:
 
 
 def save_weights(weights: dict[str, Tensor], path: Path) -> None:
-    with atomic(path) as scratch:
-        save_file({name: w.detach().cpu().contiguous() for name, w in weights.items()}, scratch)
+    write_file(path, save({name: w.detach().cpu().contiguous() for name, w in weights.items()}))
 
 
 def spread(items: Sequence[Item], count: int) -> Sequence[Item]:

@@ -1,41 +1,39 @@
 """The table of encoder families, by the `model_type` of their config.json."""
 
 from collections.abc import Callable
-from pathlib import Path
 
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError, suggest
-from sse_py.core.files import read_json
 from sse_py.encoders.base import Encoder
-from sse_py.encoders.hub import family_of, locate
+from sse_py.encoders.hub import Source, locate
 
 # One ONNX file holds at most 2 GB, which the large Whisper models exceed.
 MAX_ONNX_WIDTH = 1024
 
 
-def _whisper(config: EncoderConfig, folder: Path, device: str) -> Encoder:
-    if device == "cpu" and read_json(folder / "config.json")["d_model"] <= MAX_ONNX_WIDTH:
+def _whisper(source: Source, device: str) -> Encoder:
+    if device == "cpu" and source.settings["d_model"] <= MAX_ONNX_WIDTH:
         from sse_py.encoders.whisper_onnx import WhisperOnnxEncoder
 
-        return WhisperOnnxEncoder(config, folder)
+        return WhisperOnnxEncoder(source)
     from sse_py.encoders.whisper import WhisperEncoder
 
-    return WhisperEncoder(config, folder, device)
+    return WhisperEncoder(source.pinned, source.folder, device)
 
 
-def _wav2vec2(config: EncoderConfig, folder: Path, device: str) -> Encoder:
+def _wav2vec2(source: Source, device: str) -> Encoder:
     from sse_py.encoders.wav2vec2 import Wav2Vec2Encoder
 
-    return Wav2Vec2Encoder(config, folder, device)
+    return Wav2Vec2Encoder(source.pinned, source.folder, device)
 
 
-def _fbank(config: EncoderConfig, _folder: Path, _device: str) -> Encoder:
+def _fbank(source: Source, _device: str) -> Encoder:
     from sse_py.encoders.fbank import FbankEncoder
 
-    return FbankEncoder(config)
+    return FbankEncoder(source.pinned)
 
 
-FAMILIES: dict[str, Callable[[EncoderConfig, Path, str], Encoder]] = {
+FAMILIES: dict[str, Callable[[Source, str], Encoder]] = {
     "whisper": _whisper,
     "wav2vec2": _wav2vec2,
     "hubert": _wav2vec2,
@@ -45,8 +43,8 @@ FAMILIES: dict[str, Callable[[EncoderConfig, Path, str], Encoder]] = {
 
 
 def load_encoder(config: EncoderConfig, device: str = "cpu") -> Encoder:
-    folder, family = locate(config), family_of(config)
-    settings = read_json(folder / "config.json")
+    source = locate(config)
+    family, settings = source.family, source.settings
     if family not in FAMILIES:
         raise UserError(f"{config.name} is of the type '{family}'. {suggest(family, FAMILIES)}")
     depth = settings.get("encoder_layers") or settings["num_hidden_layers"]
@@ -57,4 +55,4 @@ def load_encoder(config: EncoderConfig, device: str = "cpu") -> Encoder:
 
         # TF32 convolutions would make frames differ between a GPU and a CPU.
         torch.backends.cudnn.allow_tf32 = False
-    return FAMILIES[family](config, folder, device)
+    return FAMILIES[family](source, device)

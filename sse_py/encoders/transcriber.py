@@ -13,7 +13,7 @@ from transformers.utils.logging import disable_progress_bar
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.frames import SAMPLE_RATE
-from sse_py.encoders.hub import can_transcribe, locate
+from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder
 
 WINDOW_SAMPLES = 30 * SAMPLE_RATE
@@ -38,11 +38,12 @@ class Transcriber:
 
     def __init__(self, config: EncoderConfig, device: str) -> None:
         disable_progress_bar()
-        if not can_transcribe(config):
+        source = locate(config)
+        if not source.can_transcribe:
             raise UserError(
                 f"{config.name} is not a whole multilingual Whisper, with its tokenizer."
             )
-        folder = locate(config)
+        folder = source.folder
         self._tokenizer = AutoTokenizer.from_pretrained(folder)
         self._whisper = WhisperForConditionalGeneration.from_pretrained(folder, dtype=torch.float32)
         settings: Any = self._whisper.generation_config

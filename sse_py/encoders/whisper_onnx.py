@@ -10,11 +10,10 @@ import numpy as np
 import onnxruntime
 import torch
 
-from sse_py.core.config import EncoderConfig
 from sse_py.core.files import atomic, digest_of
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.encoders.base import Encoder
-from sse_py.encoders.hub import weights_key
+from sse_py.encoders.hub import Source
 
 GRAPH_VERSION = 1
 
@@ -22,20 +21,26 @@ log = logging.getLogger(__name__)
 
 
 class WhisperOnnxEncoder(Encoder):
-    def __init__(self, config: EncoderConfig, folder: Path) -> None:
-        super().__init__(config)
-        name = digest_of([weights_key(folder), config.layers, GRAPH_VERSION])
+    def __init__(self, source: Source) -> None:
+        super().__init__(source.pinned)
+        name = digest_of([source.key, self.config.layers, GRAPH_VERSION])
         path = _cache_folder() / f"whisper-{name}.onnx"
-        if not path.exists():
-            _export(folder, config.layers, path)
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = torch.get_num_threads()
-        # Threads that spin after a call would hold the cores that torch needs next.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
-        self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+        try:
+            self._session = _open(path)
+        except Exception:  # it is missing or damaged, and the runtime's errors have no common base
+            _export(source.folder, self.config.layers, path)
+            self._session = _open(path)
 
     def encode_batch(self, waves: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [self._session.run(None, {"wave": wave})[0] for wave in waves]
+
+
+def _open(path: Path) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = torch.get_num_threads()
+    # Threads that spin after a call would hold the cores that torch needs next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
 
 
 def _cache_folder() -> Path:

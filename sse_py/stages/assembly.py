@@ -5,7 +5,7 @@ from sse_py.assess.model import Model, ModelInfo
 from sse_py.core.config import EncoderConfig
 from sse_py.core.files import read_json
 from sse_py.corpus.utterance import read_rubric
-from sse_py.encoders.hub import can_transcribe
+from sse_py.encoders.hub import locate
 from sse_py.scoring.ensemble import Ensemble
 from sse_py.stages.step import Job
 from sse_py.stages.stores import FrameStore
@@ -32,7 +32,7 @@ def assemble(job: Job, trust: Trust) -> Model:
         finer_scores_from=trained["finer_scores_from"],
         scores_stress=trained["scores_stress"],
         encoders=encoders,
-        transcriber=next(filter(can_transcribe, encoders), EncoderConfig()),
+        transcriber=next((e for e in encoders if locate(e).can_transcribe), EncoderConfig()),
         align=job.upstream_options("ali")["align"],
     )
     return Model(info, Tdnn.load(job.inputs["tdnn"]), trained_scorer(job), trust)

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Callable
 from pathlib import Path
 
-from sse_py.core.errors import UserError
+from sse_py.core.errors import UserError, cause_of
 
 log = logging.getLogger(__name__)
 
@@ -36,7 +36,7 @@ def exit_after(command: Callable[[], None]) -> None:
     try:
         command()
     except (UserError, OSError) as error:
-        log.error("error: %s", error)
+        log.error("error: %s", cause_of(error))
         sys.exit(1)
     except KeyboardInterrupt:
         log.error("interrupted; the same command resumes the work")

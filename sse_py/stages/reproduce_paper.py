@@ -17,7 +17,7 @@ from sse_py.core.files import seed_of
 from sse_py.core.rubric import Scale
 from sse_py.corpus.other_prompts import OtherPrompts
 from sse_py.corpus.utterance import read_rubric
-from sse_py.encoders.hub import family_of
+from sse_py.encoders.hub import locate
 from sse_py.evaluation.paper import CORRECTED, measure, write_reproduction
 from sse_py.evaluation.shifts import FIVE_POINTS, across_ages, five_point_ratings, mismatched
 from sse_py.features.phone_features import FeatureMaker, PhoneFeatures
@@ -48,7 +48,9 @@ def _run(job: Job) -> None:
 def _state_columns(job: Job) -> tuple[np.ndarray, int]:
     """The pooled states' columns that are not Whisper's, and how many there are in all."""
     store = FrameStore(job.inputs["frames"])
-    is_ssl = np.repeat([family_of(e) != "whisper" for e in store.encoders], store.pooled_widths())
+    is_ssl = np.repeat(
+        [locate(e).family != "whisper" for e in store.encoders], store.pooled_widths()
+    )
     return np.flatnonzero(is_ssl), len(is_ssl)
 
 

@@ -15,7 +15,7 @@ from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.files import read_json, read_jsonl
 from sse_py.core.frames import Arrays, FrameCache, Frames
 from sse_py.corpus.utterance import read_rubric, read_utterances
-from sse_py.encoders.hub import locate, pin, weights_key
+from sse_py.encoders.hub import locate
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.examples import Example
 from sse_py.stages.step import Row
@@ -27,9 +27,10 @@ def cache_beside(frames: Path) -> Path:
 
 def describe_encoders(encoders: Sequence[EncoderConfig]) -> Row:
     """The contents of encoders.json."""
+    sources = list(map(locate, encoders))
     return {
-        "encoders": [pin(encoder).model_dump() for encoder in encoders],
-        "keys": [weights_key(locate(encoder)) for encoder in encoders],
+        "encoders": [source.pinned.model_dump() for source in sources],
+        "keys": [source.key for source in sources],
     }
 
 

@@ -110,3 +110,11 @@ def test_a_newer_or_damaged_model_folder_is_refused_by_name(tmp_path):
     (folder / "model.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(UserError, match="newer release"):
         Scorer.load(folder)
+
+
+def test_a_model_with_another_phone_set_is_refused(tmp_path):
+    folder = shutil.copytree(SHIPPED_MODEL, tmp_path / "model")
+    info = json.loads((folder / "model.json").read_text())
+    (folder / "model.json").write_text(json.dumps(info | {"phones": info["phones"][::-1]}))
+    with pytest.raises(UserError, match="another phone set"):
+        Scorer.load(folder)

@@ -1,7 +1,8 @@
 import pytest
 import torch
 
-from sse_py.core.training import fit, shuffled_batches
+from sse_py.core.errors import UserError
+from sse_py.core.training import choose_device, fit, shuffled_batches
 
 
 def train(checkpoint, fail_at=None):
@@ -33,3 +34,16 @@ def test_an_interrupted_run_resumes_at_its_epoch_and_ends_the_same(tmp_path):
     resumed, steps = train(tmp_path / "killed")
     assert steps == 10
     torch.testing.assert_close(resumed, straight, atol=0, rtol=0)
+
+
+@pytest.mark.skipif(torch.cuda.is_available(), reason="needs a torch that cannot run on a GPU")
+def test_a_gpu_that_torch_has_no_kernels_for_is_passed_over(monkeypatch, caplog):
+    def no_kernel(*_arguments, **_options):
+        raise RuntimeError("CUDA error: no kernel image is available\nFor debugging, ...")
+
+    monkeypatch.setattr(torch.cuda, "is_available", lambda: True)
+    monkeypatch.setattr(torch, "ones", no_kernel)
+    assert choose_device.__wrapped__("auto").type == "cpu"
+    assert "no kernel image" in caplog.text
+    with pytest.raises(UserError, match="cannot use this GPU"):
+        choose_device.__wrapped__("cuda")

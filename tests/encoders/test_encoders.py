@@ -43,12 +43,12 @@ def test_a_batch_does_not_change_the_wav2vec2_familys_frames(tmp_path, family, l
 @pytest.mark.parametrize("device", DEVICES)
 def test_batched_torch_and_onnx_give_whisper_the_same_frames(device):
     batch = waves(40, 650, 3)
-    together = WhisperEncoder(TINY, locate(TINY), device).encode(batch, batch_frames=10_000)
+    together = WhisperEncoder(TINY, locate(TINY).folder, device).encode(batch, batch_frames=10_000)
     assert_same_frames(together, load_encoder(TINY).encode(batch))
 
 
 def test_the_log_mel_is_whispers_own():
-    (wave,), folder = waves(80), locate(TINY)
+    (wave,), folder = waves(80), locate(TINY).folder
     extractor = transformers.WhisperFeatureExtractor.from_pretrained(folder)
     expected = extractor(wave, sampling_rate=16000, padding="longest").input_features
     found = WhisperFrames(folder, [1]).log_mel(torch.from_numpy(wave))
@@ -76,3 +76,25 @@ def test_filterbanks_follow_a_tone_in_time_and_in_pitch():
     assert frames["1"].shape == (50, 160)
     loudest = frames["1"][:, :80].argmax(1)
     assert loudest[2:24].max() < 25 < 45 < loudest[26:48].min()
+
+
+def test_a_converted_encoder_that_was_cut_short_is_made_again(tmp_path, monkeypatch):
+    monkeypatch.setenv("SSE_CACHE", str(tmp_path))
+    config = EncoderConfig(name=TINY.name, tdnn_layers=[1], pooled_layers=[])
+    before = load_encoder(config).encode(waves(20))
+    (cached,) = tmp_path.iterdir()
+    cached.write_bytes(cached.read_bytes()[:100_000])
+    assert_same_frames(load_encoder(config).encode(waves(20)), before)
+
+
+def test_a_folder_as_transformers_saves_it_is_taken_only_when_whole(tmp_path, monkeypatch):
+    monkeypatch.setenv("SSE_CACHE", str(tmp_path / "cache"))
+    original, config = locate(TINY).folder, TINY.model_copy(update={"name": str(tmp_path)})
+    transformers.WhisperProcessor.from_pretrained(original).save_pretrained(tmp_path)
+    whisper = transformers.WhisperForConditionalGeneration.from_pretrained(original)
+    whisper.save_pretrained(tmp_path, max_shard_size="90MB")
+    assert_same_frames(load_encoder(config).encode(waves(20)), load_encoder(TINY).encode(waves(20)))
+    shard = max(tmp_path.glob("model-*.safetensors"))
+    shard.unlink()
+    with pytest.raises(UserError, match=f"lacks {shard.name}"):
+        load_encoder(config)
