@@ -1,9 +1,12 @@
-"""Synthetic speech for tests and benchmarks."""
+"""Speech for tests and benchmarks."""
 
+import os
 from functools import cache
+from pathlib import Path
 
 import av
 import numpy as np
+import pytest
 import soundfile
 
 from sse_py.audio.decode import to_frame
@@ -17,6 +20,15 @@ PASSAGE = (
     "left it there. He painted it green and gave it to the children. They spent the whole summer "
     "on the water. When winter came they kept it in his barn beside the two horses."
 )
+
+
+CORPORA = Path(os.environ.get("SSE_CORPORA") or Path(__file__).parents[2] / "shared" / "corpora")
+
+
+def real_speech(corpus, stem):
+    """A file of a public corpus, which the project may not hold a copy of."""
+    found = next((CORPORA / corpus).rglob(f"{stem}.*"), None)
+    return found or pytest.skip(f"needs {stem} of {corpus} under $SSE_CORPORA")
 
 
 @cache

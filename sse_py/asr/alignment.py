@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, PromptGraph
+from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, PromptGraph, is_optional
 from sse_py.core.frames import FRAME_RATE
 from sse_py.text.phones import PHONE_ID
 
@@ -23,7 +23,7 @@ class Alignment:
     `spans` is [phones, 4]: word, phone, start and end, for the words said in their place.
     `extras` is [stretches, 3]: word, start and end, for other speech. Its word is `NO_WORD`, or a
     word of the prompt that was said again or out of its place.
-    `omitted` is [phones, 2]: word and phone, for the words that were not said.
+    `omitted` is [phones, 2]: word and phone, for the words that had to be said and were not.
     """
 
     spans: np.ndarray
@@ -45,6 +45,11 @@ class Alignment:
     @property
     def ends(self) -> np.ndarray:
         return self.spans[:, 3]
+
+    @property
+    def completeness(self) -> float:
+        said, omitted = (len(np.unique(rows[:, 0])) for rows in (self.spans, self.omitted))
+        return said / max(said + omitted, 1)
 
     def as_row(self) -> dict[str, Any]:
         return {name: array.tolist() for name, array in vars(self).items()}
@@ -74,7 +79,7 @@ def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
     omitted = [
         (word, PHONE_ID[phone])
         for word, ways in enumerate(graph.words)
-        if word not in said
+        if word not in said and not is_optional(ways)
         for phone in ways[0]
     ]
     return Alignment.of(spans, sorted(extras, key=lambda extra: extra[1]), omitted)

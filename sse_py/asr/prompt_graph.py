@@ -28,7 +28,7 @@ FORCED_FRAMES = 3
 ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 1000
 
 Words = Sequence[Sequence[Pronunciation]]
-"""For each word of a prompt, the ways to say it."""
+"""For each word of a prompt, the ways to say it. An empty last one means it may go unsaid."""
 
 
 class Unit(NamedTuple):
@@ -85,6 +85,10 @@ class PromptGraph:
         return gap
 
 
+def is_optional(ways: Sequence[Pronunciation]) -> bool:
+    return not ways[-1]
+
+
 def strict_graph(words: Words) -> PromptGraph:
     """Every word once and in order, with optional pauses."""
     graph = PromptGraph(words)
@@ -121,10 +125,16 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
         lost = graph.add_state()
         graph.add_unit(Unit(NO_WORD, SILENCE), [(gap, JUMP_COST) for gap in gaps], lost)
         jumps = [(lost, 0.0)]
+    # A run of optional words is left out for nothing only as a whole. Or else its short words
+    # would be heard by chance.
+    run_start = 0
     for index, ways in enumerate(words):
-        entries = [(detours[index], 0.0), *jumps]
+        places = {index} if is_optional(ways) else {index, run_start}
+        entries = [*((detours[place], 0.0) for place in places), *jumps]
         entries += [
-            (gaps[index - n], skip_cost(index - n, index)) for n in range(min(MAX_SKIP, index) + 1)
+            (gaps[place - n], skip_cost(place - n, place))
+            for place in places
+            for n in range(min(MAX_SKIP, place) + 1)
         ]
         entries += [
             (side[index + n], costs.repeat + COST_PER_FURTHER_WORD * (n - 1))
@@ -133,10 +143,12 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
         ]
         for phones in ways:
             graph.add_word(index, phones, entries, gaps[index + 1])
+        run_start = run_start if is_optional(ways) else index + 1
     for index, (gap, detour) in enumerate(zip(gaps, detours, strict=True)):
-        graph.final_costs[gap] = skip_cost(index, len(words))
+        end = run_start if index <= run_start else len(words)
+        graph.final_costs[gap] = skip_cost(index, end)
         # Dearer than forcing the words in. It is there so that a beam search can always end.
-        phones_left = phones_before[-1] - phones_before[index]
+        phones_left = phones_before[end] - phones_before[index]
         graph.final_costs[detour] = FORCED_FRAMES * costs.floor * phones_left
     return graph
 

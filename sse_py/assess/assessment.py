@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from sse_py.core.rubric import Score
 
 ASSESSMENT_FORMAT = 1
+WRONG_PHONE_BELOW = 1.0
 
 Status = Literal["scored", "review", "off_prompt", "no_speech", "error"]
 WordError = Literal["none", "mispronounced", "omitted", "inserted", "repeated"]
@@ -27,6 +28,13 @@ class PhoneResult(BaseModel):
     accuracy: float | None = None
 
 
+class Syllable(BaseModel):
+    ipa: str
+    start: float | None = None
+    end: float | None = None
+    stressed: bool
+
+
 class WordResult(BaseModel):
     text: str
     offset: int | None = None
@@ -36,10 +44,20 @@ class WordResult(BaseModel):
     stress: float | None = None
     error: WordError
     phones: list[PhoneResult]
+    syllables: list[Syllable] = []
 
     @property
     def in_prompt(self) -> bool:
         return self.error not in ("inserted", "repeated")
+
+    @property
+    def missed(self) -> list[bool]:
+        """Which of its expected sounds were wrong. A correct word has none."""
+        return [
+            self.error in ("mispronounced", "omitted")
+            and (phone.heard != phone.phone or (phone.accuracy or 0) < WRONG_PHONE_BELOW)
+            for phone in self.phones
+        ]
 
 
 class Pause(BaseModel):

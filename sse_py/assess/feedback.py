@@ -1,20 +1,20 @@
 """Feedback on each word and phone: its times, its score, and what was heard."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
-from sse_py.assess.assessment import Pause, PhoneResult, WordResult
+from sse_py.assess.assessment import WRONG_PHONE_BELOW, Pause, PhoneResult, Syllable, WordResult
 from sse_py.core.frames import FRAME_RATE, Frames
 from sse_py.scoring.scores import Scores
-from sse_py.text.phones import IPA, PHONES, SILENCE
-from sse_py.text.prompt import PromptWord, bare
+from sse_py.text.phones import PHONES, SILENCE, ipa_of, stress_of
+from sse_py.text.prompt import Form, PromptWord, bare
+from sse_py.text.syllables import syllable_ipa, syllables
 
 MISPRONOUNCED_BELOW = 7.0
-WRONG_PHONE_BELOW = 1.0
 DOUBTFUL_PHONE_BELOW = 1.5
 HEARD_MARGIN = 1.0
 """In nats a frame: how far another phone must lead before it is reported as heard."""
@@ -49,24 +49,27 @@ class Feedback:
         for index, word in enumerate(prompt):
             rows = range(edges[index], edges[index + 1])
             if not rows:
-                results.append(_omitted(word))
+                results += [] if word.optional else [_omitted(word)]
                 continue
-            marks = zip(rows, scores.phones[index], strict=True)
+            form = word.forms[tuple(PHONES[phone] for phone in alignment.phones[rows])]
+            marks = zip(rows, itertools.chain(*form), scores.phones[index], strict=True)
             phones = [
-                self._phone(alignment, row, accuracy, next_starts[row]) for row, accuracy in marks
+                self._phone(alignment, row, expected, accuracy, next_starts[row])
+                for row, expected, accuracy in marks
             ]
             while extras and (extras[-1].start or 0) < (phones[0].start or 0):
                 results.append(extras.pop())
-            results.append(_said(word, phones, scores.words[index], scores.stress.get(index)))
+            results.append(_said(word, form, phones, scores.words[index], scores.stress.get(index)))
         return results + extras[::-1]
 
     def unread(self, prompt: Sequence[PromptWord]) -> list[WordResult]:
         """For a recording of something else: no word of the prompt, and the sounds that it has."""
         other = self._extra(prompt, NO_WORD, 0, len(self._posteriors))
-        return [*map(_omitted, prompt), *([other] if other.phones else [])]
+        omitted = [_omitted(word) for word in prompt if not word.optional]
+        return [*omitted, other] if other.phones else omitted
 
     def _phone(
-        self, alignment: Alignment, row: int, accuracy: float, next_start: int
+        self, alignment: Alignment, row: int, expected: str, accuracy: float, next_start: int
     ) -> PhoneResult:
         _, phone, start, end = alignment.spans[row].tolist()
         lpp = self._posteriors[start:end].mean(0)
@@ -82,7 +85,7 @@ class Feedback:
         heard = None if best is None else PHONES[best]
         # The TDNN may take the end of an odd word for silence, but a pause holds no voice.
         end += int(np.argmin(np.r_[self._is_voice[end:next_start], False]))
-        return _phone_result(PHONES[phone], heard, *self._times(start, end), round(accuracy, 2))
+        return _phone_result(expected, heard, *self._times(start, end), round(accuracy, 2))
 
     def _extra(
         self, prompt: Sequence[PromptWord], word: int, start: int, end: int, repeated: bool = False
@@ -131,12 +134,13 @@ def _phone_result(
     end: float | None = None,
     accuracy: float | None = None,
 ) -> PhoneResult:
-    ipa, heard_ipa = IPA.get(phone or ""), IPA.get(heard or "")
+    """`phone` has its stress digit, which a vowel that is heard in its place shares."""
+    stress = stress_of(phone or "")
     return PhoneResult(
-        phone=phone,
+        phone=phone and phone.removesuffix(stress),
         heard=heard,
-        ipa=ipa,
-        heard_ipa=heard_ipa,
+        ipa=phone and ipa_of(phone),
+        heard_ipa=heard and ipa_of(heard + stress),
         start=start,
         end=end,
         accuracy=accuracy,
@@ -144,10 +148,14 @@ def _phone_result(
 
 
 def _said(
-    word: PromptWord, phones: list[PhoneResult], accuracy: float, stress: float | None
+    word: PromptWord, form: Form, phones: list[PhoneResult], accuracy: float, stress: float | None
 ) -> WordResult:
     accuracy = round(accuracy, 1)
     has_wrong_phone = any((phone.accuracy or 0) < WRONG_PHONE_BELOW for phone in phones)
+    is_wrong = accuracy < MISPRONOUNCED_BELOW or has_wrong_phone
+    if not is_wrong:
+        # Blaming the word for such a sound instead would double the false flags.
+        phones = [p.model_copy(update={"heard": p.phone, "heard_ipa": p.ipa}) for p in phones]
     return WordResult(
         text=word.text,
         offset=word.offset,
@@ -155,13 +163,32 @@ def _said(
         end=phones[-1].end,
         accuracy=accuracy,
         stress=stress and round(stress, 1),
-        error="mispronounced" if accuracy < MISPRONOUNCED_BELOW or has_wrong_phone else "none",
+        error="mispronounced" if is_wrong else "none",
         phones=phones,
+        syllables=list(_syllables(form, phones)),
     )
 
 
 def _omitted(word: PromptWord) -> WordResult:
-    phones = [_phone_result(phone, None, accuracy=0) for phone in word.pronunciations[0]]
+    form = word.forms[word.pronunciations[0]]
+    phones = [_phone_result(phone, None, accuracy=0) for phone in itertools.chain(*form)]
     return WordResult(
-        text=word.text, offset=word.offset, accuracy=0, error="omitted", phones=phones
+        text=word.text,
+        offset=word.offset,
+        accuracy=0,
+        error="omitted",
+        phones=phones,
+        syllables=list(_syllables(form, phones)),
     )
+
+
+def _syllables(form: Form, phones: Sequence[PhoneResult]) -> Iterator[Syllable]:
+    for word in form:
+        for places in syllables(word):
+            yield Syllable(
+                ipa=syllable_ipa(word, places),
+                start=phones[places[0]].start,
+                end=phones[places[-1]].end,
+                stressed=any(stress_of(word[place]) == "1" for place in places),
+            )
+        phones = phones[len(word) :]

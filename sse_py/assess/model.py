@@ -12,7 +12,7 @@ from sse_py import __version__
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.errors import UserError
-from sse_py.core.files import read_json, write_json
+from sse_py.core.files import folder_digest, read_json, write_json
 from sse_py.core.rubric import Rubric
 from sse_py.encoders.hub import BUILT_IN
 from sse_py.scoring.ensemble import Ensemble
@@ -92,6 +92,8 @@ class Model:
     tdnn: Tdnn
     scorer: Ensemble
     trust: Trust
+    digest: str = ""
+    """Of the folder that it was loaded from."""
 
     def save(self, folder: Path) -> None:
         write_json(folder / "model.json", self.info.model_dump())
@@ -103,7 +105,8 @@ class Model:
     def load(cls, folder: Path) -> "Model":
         info = ModelInfo.read(folder)
         try:
-            return cls(info, Tdnn.load(folder), Ensemble.load(folder, "scorer"), Trust.load(folder))
+            parts = Tdnn.load(folder), Ensemble.load(folder, "scorer"), Trust.load(folder)
+            return cls(info, *parts, folder_digest(folder))
         except (OSError, KeyError, TypeError, ValueError, RuntimeError, SafetensorError) as error:
             raise _damaged(folder, error) from None
 

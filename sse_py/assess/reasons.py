@@ -2,6 +2,7 @@
 
 from sse_py.assess.assessment import Reason
 from sse_py.text.prompt import Prompt, bare
+from sse_py.text.syllables import word_ipa
 
 NO_SPEECH = Reason(code="no_speech", message="No speech was heard. Check the microphone.")
 OFF_PROMPT = Reason(code="off_prompt", message="The speech is not a reading of this prompt.")
@@ -17,7 +18,8 @@ TRANSCRIBED = Reason(
 
 
 def prompt_warnings(prompt: Prompt) -> list[Reason]:
-    guessed = {bare(w.text): " ".join(w.pronunciations[0]) for w in prompt.words if w.guessed}
+    usual = {bare(w.text): w.forms[w.pronunciations[0]] for w in prompt.words if w.guessed}
+    guessed = {word: f"/{' '.join(map(word_ipa, form))}/" for word, form in usual.items()}
     warnings = [
         ("guessed_pronunciation", f"'{word}' is not in the dictionary; it is taken to be {phones}.")
         for word, phones in guessed.items()

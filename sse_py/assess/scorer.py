@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from sse_py import __version__
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.search import align_reading
 from sse_py.assess import reasons
@@ -19,14 +20,14 @@ from sse_py.audio.decode import Audio, load_audio, read_audio_file
 from sse_py.audio.level import normalise
 from sse_py.audio.voice_activity import is_blank, speech_stretches
 from sse_py.core.errors import RecordingError, UserError
-from sse_py.core.files import bytes_digest
+from sse_py.core.files import bytes_digest, digest_of
 from sse_py.core.frames import SAMPLE_RATE, Frames
 from sse_py.core.rubric import Rubric, Score
 from sse_py.core.training import choose_device
 from sse_py.encoders.front_end import compute_frames
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.phone_features import FeatureMaker
-from sse_py.scoring.scores import Scores, credit_for
+from sse_py.scoring.scores import Scores, credit_for, discount
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.prompt import Prompt, parse_prompt
 from sse_py.uncertainty import DEFAULT_REVIEW_RATE
@@ -128,6 +129,11 @@ class Scorer:
     def rubric(self) -> Rubric:
         return self.model.info.rubric
 
+    def digest(self) -> str:
+        """Of all that a score depends on besides the recording and its prompt."""
+        model = [self.model.digest, self.model.info.model_dump()]
+        return digest_of([__version__, model, self.lexicon.own, self.review_rate])
+
     def score(
         self,
         audio: Audio,
@@ -181,19 +187,22 @@ class Scorer:
             features = FeatureMaker(reading.frames, reading.posteriors)(reading.alignment)
             credit = credit_for(features, prompt.pronunciations)
             response = Response(features, self.model.scorer.predict(features), credit)
-            weak = [reasons.WEAK_MATCH] * (reading.match < 0)
-            fields = self._grade(take, reading, response, [*doubts, *weak])
-            value = fields["scores"][self.rubric.main_aspect].value
-            if not weak or self.rubric.scale.to_unit(value) > FAIR_SCORE:
-                return fields
+            is_weak, rubric = reading.match < 0, self.rubric
+            values = discount(response.prediction.sentence.mean(0), credit)
+            if not is_weak or values[rubric.aspects.index(rubric.main_aspect)] > FAIR_SCORE:
+                doubts += [reasons.WEAK_MATCH] * is_weak
+                return self._grade(take, reading, response, doubts)
         if self._transcriber().english(*take.speech()) < MIN_ENGLISH:
             doubts.append(reasons.NOT_ENGLISH)
+        causes = [*doubts, reasons.OFF_PROMPT, *reasons.prompt_warnings(prompt)]
+        if doubts:
+            # Bad audio may hide a true reading, so the model gives no score and a person decides.
+            return {"status": "review", "reasons": causes}
         low = self.rubric.scale.low
         feedback = Feedback(reading.frames, reading.posteriors, take.duration)
         return {
-            # Bad audio may hide a true reading, so a person decides.
-            "status": "review" if doubts else "off_prompt",
-            "reasons": [*doubts, reasons.OFF_PROMPT, *reasons.prompt_warnings(prompt)],
+            "status": "off_prompt",
+            "reasons": causes,
             "scores": dict.fromkeys(
                 self.rubric.aspects, Score(value=low, std=0, low=low, high=low)
             ),
@@ -231,7 +240,7 @@ class Scorer:
         frames = compute_frames(take.samples, self._encoders)
         acoustics = self.model.tdnn.listen(frames.tdnn_input)
         alignment = align_reading(prompt.pronunciations, acoustics.chain, self.model.info.align)
-        evidence = match_evidence(alignment, acoustics.posteriors, len(prompt.words))
+        evidence = match_evidence(alignment, acoustics.posteriors)
         match = self.model.trust.info.prompt_match.log_odds(evidence)
         return _Reading(prompt, frames, acoustics.posteriors, alignment, match)
 
@@ -262,7 +271,7 @@ class Scorer:
             "status": "review" if doubts else "scored",
             "reasons": [*doubts, *reasons.prompt_warnings(prompt)],
             "scores": estimates,
-            "completeness": round(len(set(reading.alignment.words)) / len(prompt.words), 4),
+            "completeness": round(reading.alignment.completeness, 4),
             "words_correct_per_minute": words_correct_per_minute(words),
             "pauses": pauses(words),
             "words": words,

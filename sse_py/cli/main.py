@@ -47,7 +47,7 @@ def build_parser() -> argparse.ArgumentParser:
     score = command("score", "score one recording, or a table of them")
     source = score.add_mutually_exclusive_group(required=True)
     source.add_argument("audio", nargs="?", metavar="AUDIO", help="any audio that FFmpeg reads")
-    _add_path(source, "--table", "FILE", "CSV or TSV with the columns audio and text")
+    _add_path(source, "--table", "FILE", "a spreadsheet with the columns audio and text")
     score.add_argument("--text", help="the prompt that was read; without it, speech is transcribed")
     score.add_argument("--phones", help="its pronunciation, such as 'W IY | K AO L'")
     score.add_argument("--json", action="store_true", help="print JSON")

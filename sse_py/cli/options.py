@@ -1,12 +1,9 @@
 """What the commands share."""
 
-import os
 from argparse import Namespace
-from collections.abc import Iterable
-from pathlib import Path
 from typing import TYPE_CHECKING
 
-from sse_py.core.errors import UserError
+from sse_py.core.files import writing
 
 if TYPE_CHECKING:
     from sse_py.assess.scorer import Scorer
@@ -25,9 +22,6 @@ def load_scorer(args: Namespace) -> "Scorer":
     )
 
 
-def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
-    taken = {os.path.realpath(path) for path in inputs if path and "\0" not in str(path)}
-    for output in filter(None, outputs):
-        if os.path.realpath(output) in taken:
-            raise UserError(f"{output} is also an input or another output. Choose another name.")
-        taken.add(os.path.realpath(output))
+def show(text: str) -> None:
+    with writing("standard output"):
+        print(text, flush=True)

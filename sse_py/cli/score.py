@@ -4,19 +4,19 @@ import logging
 import sys
 from argparse import Namespace
 from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from collections.abc import Iterable
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 from sse_py.assess.assessment import Assessment
-from sse_py.cli.options import load_scorer, refuse_to_overwrite
-from sse_py.core.errors import RecordingError, UserError
-from sse_py.core.progress import track
-from sse_py.corpus.table import TableRow, read_table
-from sse_py.report.alignments import ctm_lines, file_name, write_textgrid
-from sse_py.report.results_file import SUFFIXES, results_writer
+from sse_py.assess.journal import journal_beside
+from sse_py.cli.options import load_scorer, show
+from sse_py.core.errors import UserError
+from sse_py.report import outputs
+from sse_py.report.alignments import textgrid_paths, write_ctm, write_textgrid
+from sse_py.report.results_file import SUFFIXES, write_results_file
 from sse_py.report.terminal import printable, render
+from sse_py.tables.table import TableRow, read_table
 
 if TYPE_CHECKING:
     from sse_py.assess.scorer import Scorer
@@ -27,87 +27,77 @@ log = logging.getLogger(__name__)
 def run(args: Namespace) -> int:
     if args.table and (args.text or args.phones):
         raise UserError("With --table, prompts come from its 'text' and 'phones' columns.")
-    for path in filter(None, [args.out, args.by_speaker]):
-        if path.suffix.lower() not in SUFFIXES:
-            raise UserError(f"The name of {path} must end in .jsonl or .csv.")
     rows = read_table(args.table).rows if args.table else []
     if args.by_speaker and not any(row.get("speaker") for row in rows):
         raise UserError("--by-speaker needs a --table with a 'speaker' column.")
-    inputs = [args.table or Path(args.audio), args.lexicon, *(row.audio for row in rows)]
-    refuse_to_overwrite([args.out, args.ctm, args.by_speaker], inputs)
+    _check_outputs(args, rows)
     scorer = load_scorer(args)
-
-    def score_row(row: TableRow) -> Assessment:
-        text, phones = row.get("text") or None, row.get("phones") or None
-        if row.fault:
-            fault = RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
-            assessment = scorer.failure(fault, id=row.id, text=text)
-        else:
-            assessment = scorer.score(row.audio, text, phones=phones, id=row.id)
-        if assessment.status == "error":
-            log.warning("row %d: %s", row.line, printable(assessment.reasons[0].message))
-        return assessment.model_copy(
-            update={"audio": row.get("audio"), "speaker": row.get("speaker") or None}
-        )
-
-    assessments: Iterable[Assessment]
     if args.table:
-        assessments = map(score_row, track(rows, "scoring"))
-    else:
-        assessments = [scorer.score(args.audio, args.text, phones=args.phones)]
+        return _score_table(args, rows, scorer)
+    assessment = scorer.score(args.audio, args.text, phones=args.phones)
+    show(assessment.to_json() if args.json else render(assessment, sys.stdout.isatty()))
+    _write_outputs(args, [assessment], scorer)
+    return int(assessment.status == "error")
+
+
+def _check_outputs(args: Namespace, rows: list[TableRow]) -> None:
+    for path in filter(None, [args.out, args.by_speaker]):
+        if path.suffix.lower() not in SUFFIXES:
+            raise UserError(f"The name of {path} must end in .jsonl or .csv.")
+    inputs = [args.table or Path(args.audio), args.lexicon, *(row.audio for row in rows)]
+    outputs.refuse_to_overwrite([args.out, args.ctm, args.by_speaker], inputs)
+    outputs.refuse_to_replace(args.out, outputs.is_assessments)
+    outputs.refuse_to_replace(args.by_speaker, outputs.is_speaker_grades)
+    outputs.refuse_to_replace(args.ctm, outputs.is_ctm)
+    if args.textgrid:
+        ids = [row.id for row in rows] or [Path(args.audio).stem]
+        for path in textgrid_paths(ids, args.textgrid):
+            outputs.refuse_to_replace(path, outputs.is_textgrid)
+
+
+def _score_table(args: Namespace, rows: list[TableRow], scorer: "Scorer") -> int:
+    from sse_py.assess.table_scoring import TableScoring
+
     statuses: Counter[str] = Counter()
-    with ExitStack() as stack:
-        writers = _writers(args, scorer, stack)
-        for assessment in assessments:
+    with journal_beside(args.out or args.by_speaker or args.ctm) as journal:
+        scoring = TableScoring(scorer, journal)
+        for row, assessment in zip(rows, scoring.score(rows), strict=True):
             statuses[assessment.status] += 1
-            for write in writers:
-                write(assessment)
-    if args.table:
-        log.info("%s", ", ".join(f"{count} {status}" for status, count in statuses.most_common()))
+            if assessment.status == "error":
+                log.warning("row %d: %s", row.line, printable(assessment.reasons[0].message))
+            if args.json or not args.out:
+                show(assessment.to_json())
+        _write_outputs(args, scoring, scorer)
+    log.info("%s", ", ".join(f"{count} {status}" for status, count in statuses.most_common()))
     return int("error" in statuses)
 
 
-def _writers(
-    args: Namespace, scorer: "Scorer", stack: ExitStack
-) -> list[Callable[[Assessment], None]]:
-    writers: list[Callable[[Assessment], None]] = []
+def _write_outputs(args: Namespace, assessments: Iterable[Assessment], scorer: "Scorer") -> None:
+    """Each output goes through `assessments` anew."""
     if args.out:
-        writers.append(stack.enter_context(results_writer(args.out, scorer.rubric.aspects)))
-    if args.json or (args.table and not args.out):
-        writers.append(lambda assessment: print(assessment.to_json(), flush=True))
-    elif not args.table:
-        writers.append(lambda assessment: print(render(assessment, sys.stdout.isatty())))
+        write_results_file(args.out, assessments, scorer.rubric.aspects)
     if args.by_speaker:
-        writers.append(stack.enter_context(_speaker_writer(args.by_speaker, scorer)))
+        _write_speakers(args.by_speaker, assessments, scorer)
     if args.ctm:
-        args.ctm.parent.mkdir(parents=True, exist_ok=True)
-        ctm = stack.enter_context(args.ctm.open("w", encoding="utf-8", buffering=1))
-        writers.append(lambda assessment: ctm.writelines(ctm_lines(assessment)))
+        write_ctm(assessments, args.ctm)
     if args.textgrid:
-        uses: Counter[str] = Counter()
-
-        def write_grid(assessment: Assessment) -> None:
+        paths = textgrid_paths((a.id or "" for a in assessments), args.textgrid)
+        for assessment, path in zip(assessments, paths, strict=True):
             if assessment.words:
-                name = file_name(assessment.id or "")
-                uses[name] += 1
-                copy = f".{uses[name]}" if uses[name] > 1 else ""
-                write_textgrid(assessment, args.textgrid / f"{name}{copy}.TextGrid")
-
-        writers.append(write_grid)
-    return writers
+                write_textgrid(assessment, path)
 
 
-@contextmanager
-def _speaker_writer(path: Path, scorer: "Scorer") -> Iterator[Callable[[Assessment], None]]:
-    """Gathers the responses, and grades their speakers once all are scored."""
+def _write_speakers(path: Path, assessments: Iterable[Assessment], scorer: "Scorer") -> None:
     from sse_py.assess.speakers import grade_speaker
 
     responses: dict[str, list[Assessment]] = defaultdict(list)
-    with results_writer(path, scorer.rubric.aspects) as write:
-        yield lambda a: responses[(a.speaker or "").lower()].append(
-            a.model_copy(update={"words": []})
-        )
-        if unnamed := responses.pop("", None):
-            log.warning("%d rows name no speaker, and are in no speaker's grade", len(unnamed))
-        for own in responses.values():
-            write(grade_speaker(str(own[0].speaker), own, scorer.model, scorer.review_rate))
+    for assessment in assessments:
+        brief = assessment.model_copy(update={"words": []})
+        responses[(assessment.speaker or "").lower()].append(brief)
+    if unnamed := responses.pop("", None):
+        log.warning("%d rows name no speaker, and are in no speaker's grade", len(unnamed))
+    grades = (
+        grade_speaker(str(own[0].speaker), own, scorer.model, scorer.review_rate)
+        for own in responses.values()
+    )
+    write_results_file(path, grades, scorer.rubric.aspects)

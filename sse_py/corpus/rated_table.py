@@ -8,8 +8,8 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.rubric import Rubric, Scale
 from sse_py.corpus.corpus import Corpus
-from sse_py.corpus.table import MISSING, Table, TableRow, parse_number
 from sse_py.corpus.utterance import Utterance
+from sse_py.tables.table import MISSING, Table, TableRow, parse_number
 
 DESCRIBING_COLUMNS = ("audio", "id", "text", "phones", "speaker", "split", "rater")
 GROUP_COLUMNS = ("age", "gender")

@@ -10,7 +10,7 @@ from sse_py.core.rubric import Rubric, Scale
 from sse_py.corpus.corpus import Corpus
 from sse_py.corpus.kaldi_files import read_mapping, read_speaker_groups
 from sse_py.corpus.utterance import Utterance, Word
-from sse_py.text.phones import parse_phones
+from sse_py.text.phones import parse_phones, without_stress
 
 ASPECTS = {"accuracy": "accuracy", "fluency": "fluency", "prosody": "prosodic", "total": "total"}
 """Our name for each aspect, and the corpus's."""
@@ -61,7 +61,9 @@ def _resource(root: Path, name: str) -> Path:
 
 def _word(entry: dict[str, Any]) -> Word:
     written = entry["phones"]
-    phones = parse_phones(written if isinstance(written, str) else " ".join(written))
+    phones = without_stress(
+        parse_phones(written if isinstance(written, str) else " ".join(written))
+    )
     accuracies = [float(value) for value in entry["phones-accuracy"]]
     if len(accuracies) != len(phones):
         raise ValueError(f"{entry['text']} has {len(phones)} phones but {len(accuracies)} ratings")

@@ -10,6 +10,7 @@ from markupsafe import Markup
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from sse_py.core.files import write_file
 from sse_py.core.metrics import rmse
 from sse_py.evaluation.intervals import CURVE_SHARES, rejection_figures
 from sse_py.evaluation.judged import Figures, Judged, scores_and_ratings
@@ -48,7 +49,7 @@ def write_page(results: Figures, judged: Sequence[Judged], path: Path) -> None:
         groups={name: row | intervals.get(name, {}) for name, row in groups.items()},
         channels=results.get("shifts", {}).get("channels"),
     )
-    path.write_text(page, encoding="utf-8")
+    write_file(path, page)
 
 
 def _chart(draw: Callable[[Axes], None]) -> str:

@@ -5,6 +5,7 @@ from pathlib import Path
 import numpy as np
 from matplotlib.figure import Figure
 
+from sse_py.core.files import atomic
 from sse_py.evaluation.intervals import CURVE_SHARES
 from sse_py.evaluation.judged import Figures
 
@@ -26,7 +27,7 @@ def plot_bands(systems: dict[str, Figures], aspects: list[str], path: Path) -> N
         panel.spines[["top", "right"]].set_visible(False)
     panels[0].set_ylabel("RMSE")
     figure.legend(*panels[0].get_legend_handles_labels(), loc="outside right upper", frameon=False)
-    figure.savefig(path, dpi=90)
+    _save(figure, path)
 
 
 def plot_rejection(graders: Figures, path: Path) -> None:
@@ -40,4 +41,9 @@ def plot_rejection(graders: Figures, path: Path) -> None:
         panel.set(title=level, xlabel="share handed to a person", ylabel="PCC")
         panel.spines[["top", "right"]].set_visible(False)
     panel.legend(frameon=False, fontsize="small", ncols=2)
-    figure.savefig(path, dpi=90)
+    _save(figure, path)
+
+
+def _save(figure: Figure, path: Path) -> None:
+    with atomic(path) as scratch:
+        figure.savefig(scratch, format="png", dpi=90)

@@ -3,13 +3,24 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-from sse_py.core.files import write_json
+from sse_py.core.errors import UserError
+from sse_py.core.files import read_user_text, write_file, write_json
 from sse_py.evaluation.judged import Figures, Judged
 from sse_py.evaluation.markdown import results_page
 from sse_py.evaluation.page import write_page
 from sse_py.evaluation.plots import plot_bands, plot_rejection
 
 RESULTS_FORMAT = 1
+FILES = ("results.json", "RESULTS.md", "index.html", "bands.png")
+
+
+def check_results_folder(folder: Path) -> None:
+    """Refuse a folder where an evaluation would replace files that are no evaluation's."""
+    taken = [name for name in FILES if (folder / name).exists()]
+    if taken and (
+        taken[0] != "results.json" or '"main_aspect"' not in read_user_text(folder / taken[0])
+    ):
+        raise UserError(f"{folder} has a {taken[0]} that is no evaluation's. Name a new folder.")
 
 
 def write_results(results: Figures, judged: Sequence[Judged], folder: Path) -> None:
@@ -21,4 +32,4 @@ def write_results(results: Figures, judged: Sequence[Judged], folder: Path) -> N
     if "graders" in results:
         plot_rejection(results["graders"], folder / "rejection.png")
     write_page(results, judged, folder / "index.html")
-    (folder / "RESULTS.md").write_text(results_page(results), encoding="utf-8")
+    write_file(folder / "RESULTS.md", results_page(results))

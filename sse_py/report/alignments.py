@@ -1,44 +1,76 @@
 """Alignments as Praat TextGrid and as CTM."""
 
 import re
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from pathlib import Path
 
+from anyascii import anyascii
 from praatio import textgrid
 
 from sse_py.assess.assessment import Assessment, PhoneResult, WordResult
-from sse_py.core.files import digest_of
+from sse_py.core.files import atomic, digest_of, write_lines
+from sse_py.text.prompt import bare, fold
+from sse_py.text.spoken import readings
+
+TIERS = ("words", "errors", "phones", "heard")
+UNKNOWN_WORD = "unk"
 
 
-def file_name(key: str) -> str:
-    """A name that stays in its folder, and that differs for different ids."""
-    safe = re.sub(r"[^\w-]", "_", key)[:80]
-    return safe if safe == key else f"{safe}-{digest_of(key)[:6]}"
+def textgrid_paths(ids: Iterable[str], folder: Path) -> Iterator[Path]:
+    return (folder / f"{name}.TextGrid" for name in _safe_names(ids, "."))
 
 
 def write_textgrid(assessment: Assessment, path: Path) -> None:
     phones = [phone for word in assessment.words for phone in word.phones]
-    tiers: dict[str, list[tuple[WordResult | PhoneResult, str | None]]] = {
-        "words": [(word, word.text) for word in assessment.words],
-        "errors": [(word, word.error) for word in assessment.words if word.error != "none"],
-        "phones": [(phone, phone.phone) for phone in phones],
-        "heard": [(phone, phone.heard) for phone in phones],
-    }
+    tiers: list[list[tuple[WordResult | PhoneResult, str | None]]] = [
+        [(word, word.text) for word in assessment.words],
+        [(word, word.error) for word in assessment.words if word.error != "none"],
+        [(phone, phone.phone) for phone in phones],
+        [(phone, phone.heard) for phone in phones],
+    ]
     grid = textgrid.Textgrid()
-    for name, items in tiers.items():
+    for name, items in zip(TIERS, tiers, strict=True):
         spans = [
             (item.start, item.end, label)
             for item, label in items
             if label and item.start != item.end
         ]
         grid.addTier(textgrid.IntervalTier(name, spans, 0, assessment.duration))
-    path.parent.mkdir(parents=True, exist_ok=True)
-    grid.save(str(path), "long_textgrid", includeBlankSpaces=True)
+    with atomic(path) as scratch:
+        grid.save(str(scratch), "long_textgrid", includeBlankSpaces=True)
 
 
-def ctm_lines(assessment: Assessment) -> Iterator[str]:
-    """A line for each word that was said. Spaces part the fields, so none may stay inside one."""
-    for word in assessment.words:
-        if word.start is not None and word.end is not None:
-            key, text = ("_".join(field.split()) for field in (assessment.id or "-", word.text))
-            yield f"{key} 1 {word.start:.2f} {word.end - word.start:.2f} {text}\n"
+def write_ctm(assessments: Iterable[Assessment], path: Path) -> None:
+    """A line for each word that was said, in the order and the alphabet of NIST's tools."""
+    names = _safe_names((a.id or "-" for a in assessments), "-", ascii_only=True)
+    words = sorted(
+        (name, word.start, word.end - word.start, _ctm_word(word))
+        for name, assessment in zip(names, assessments, strict=True)
+        for word in assessment.words
+        if word.start is not None and word.end is not None
+    )
+    write_lines(path, ("{} 1 {:.2f} {:.2f} {}".format(*word) for word in words))
+
+
+def _ctm_word(word: WordResult) -> str:
+    """Letters, hyphens and apostrophes alone, so a number is spelt as it is usually read."""
+    if word.error == "inserted" and word.text.startswith("/"):
+        return UNKNOWN_WORD
+    text = bare(fold(word.text).strip())
+    if not re.fullmatch("[A-Za-z'-]+", text):
+        text = "-".join(next(iter(readings(text)), [UNKNOWN_WORD]))
+    return text.replace(".", "")
+
+
+def _safe_names(ids: Iterable[str], joint: str, ascii_only: bool = False) -> Iterator[str]:
+    """Names that stay in their folder, and that differ even where case is ignored."""
+    uses: Counter[str] = Counter()
+    for key in ids:
+        safe = re.sub(r"[^\w-]", "_", anyascii(key) if ascii_only else key)[:80]
+        name = safe if safe == key else f"{safe}-{digest_of(key)[:6]}"
+        while (count := uses[name.lower()]) > 0:
+            uses[name.lower()] += 1
+            name += f"{joint}{count + 1}"
+        uses[name.lower()] = 1
+        yield name

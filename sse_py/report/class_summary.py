@@ -12,7 +12,6 @@ from sse_py.text.prompt import bare
 
 BINS = 10
 SOUNDS_SHOWN = 10
-MISSED_BELOW = 1.0
 
 
 @dataclass
@@ -29,10 +28,10 @@ def missed_sounds(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]:
     """By IPA, most missed first. A word that was skipped says nothing of its sounds."""
     sounds: dict[str, Sound] = defaultdict(Sound)
     for word in (w for a in assessments for w in a.words if w.error in ("none", "mispronounced")):
-        for phone in word.phones:
+        for phone, is_missed in zip(word.phones, word.missed, strict=True):
             sound, differs = sounds[phone.ipa or ""], phone.heard != phone.phone
             sound.said += 1
-            if differs or (phone.accuracy or 0) < MISSED_BELOW:
+            if is_missed:
                 sound.missed += 1
                 sound.heard.update([phone.heard_ipa] * differs)
                 sound.words[bare(word.text).lower()] += 1

@@ -1,12 +1,12 @@
-"""Many results in one file, written as they come: JSON Lines, or CSV for a spreadsheet."""
+"""Many results in one file: JSON Lines, or CSV for a spreadsheet."""
 
 import csv
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sse_py.assess.assessment import Assessment
+from sse_py.core.files import atomic, write_lines
 from sse_py.core.rubric import Score
 
 if TYPE_CHECKING:
@@ -37,25 +37,22 @@ def spreadsheet_safe(cells: Iterable[Any]) -> list[Any]:
     ]
 
 
-@contextmanager
-def results_writer(path: Path, aspects: Sequence[str]) -> Iterator[Callable[[Result], None]]:
-    is_csv = path.suffix.lower() == ".csv"
-    path.parent.mkdir(parents=True, exist_ok=True)
+def write_results_file(path: Path, results: Iterable[Result], aspects: Sequence[str]) -> None:
+    if path.suffix.lower() != ".csv":
+        return write_lines(path, (result.model_dump_json() for result in results))
     # Excel needs the byte-order mark to read UTF-8.
-    with path.open("w", encoding="utf-8-sig" if is_csv else "utf-8", newline="") as stream:
+    with atomic(path) as scratch, scratch.open("w", encoding="utf-8-sig", newline="") as stream:
         table = csv.writer(stream)
+        for number, result in enumerate(results):
+            names, cells = zip(*_columns(result, aspects), strict=True)
+            table.writerows(map(spreadsheet_safe, [cells] if number else [names, cells]))
 
-        def write(result: Result) -> None:
-            if is_csv:
-                names, cells = zip(*_columns(result, aspects), strict=True)
-                if not stream.tell():
-                    table.writerow(spreadsheet_safe(names))
-                table.writerow(spreadsheet_safe(cells))
-            else:
-                stream.write(result.model_dump_json() + "\n")
-            stream.flush()
 
-        yield write
+def is_results_header(header: Sequence[str]) -> bool:
+    """Whether it has this module's columns alone, and so none that a person added."""
+    aspects = [name.removesuffix("_std") for name in header if name.endswith("_std")]
+    blank = Assessment(status="error", scale=(0, 1))
+    return set(header) <= {*LEADING, *(name for name, _ in _columns(blank, aspects))}
 
 
 def _columns(result: Result, aspects: Sequence[str]) -> Iterator[tuple[str, Any]]:

@@ -5,6 +5,7 @@ import shutil
 import textwrap
 
 from sse_py.assess.assessment import Assessment, WordResult
+from sse_py.text.syllables import STRESS_MARKS
 
 MARKS = {
     "none": "{}",
@@ -54,11 +55,17 @@ def _reading(assessment: Assessment) -> list[str]:
     width = max((len(word.text) for word in weak), default=0)
     details = [
         f"  {word.text:<{width}}  {word.accuracy:4.1f}"
-        f"  expected /{' '.join(phone.ipa or '' for phone in word.phones)}/"
+        f"  expected /{' '.join(_expected(word))}/"
         f"  heard /{' '.join(phone.heard_ipa or '-' for phone in word.phones)}/"
         for word in weak
     ]
     return [*lines, "", *details] if details else lines
+
+
+def _expected(word: WordResult) -> list[str]:
+    """Each phone, with the stress mark of the syllable that it begins."""
+    marks = {s.start: s.ipa[0] for s in word.syllables if s.ipa[0] in STRESS_MARKS.values()}
+    return [f"{marks.get(phone.start, '')}{phone.ipa}" for phone in word.phones]
 
 
 def _label(word: WordResult) -> str:

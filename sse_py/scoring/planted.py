@@ -9,6 +9,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from sse_py.asr.prompt_graph import is_optional
 from sse_py.corpus.utterance import Utterance, Word
 from sse_py.text.phones import other_phone
 
@@ -21,7 +22,8 @@ FEW_WRONG_SHARE, FEW_WRONG_RATING, MANY_WRONG_RATING = 0.3, 5.0, 3.0
 
 def plant_errors(utterance: Utterance, rng: np.random.Generator) -> Utterance:
     """The recording with a prompt that it gets wrong in places, and without sentence ratings."""
-    chosen = rng.permutation(len(utterance.words))[:ERRORS_A_RECORDING]
+    required = [i for i, ways in enumerate(utterance.pronunciations) if not is_optional(ways)]
+    chosen = rng.permutation(required)[:ERRORS_A_RECORDING]
     words = [_spoil(word, rng) if i in chosen else word for i, word in enumerate(utterance.words)]
     return replace(utterance, words=words, ratings={})
 

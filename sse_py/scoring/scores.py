@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
-from sse_py.asr.prompt_graph import Words
+from sse_py.asr.prompt_graph import Words, is_optional
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE, Rubric
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.ensemble import Prediction
@@ -47,7 +47,8 @@ def credit_for(features: PhoneFeatures, prompt: Words) -> float:
     """
     said = features.words[features.column("omitted") == 0]
     found = set(said.tolist())
-    missing = sum(len(ways[0]) for index, ways in enumerate(prompt) if index not in found)
+    unsaid = (ways for index, ways in enumerate(prompt) if index not in found)
+    missing = sum(len(ways[0]) for ways in unsaid if not is_optional(ways))
     return len(said) / (len(said) + max(missing - FORGIVEN_PHONES, 0))
 
 

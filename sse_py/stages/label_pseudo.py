@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sse_py.asr.prompt_graph import is_optional
 from sse_py.core.files import write_jsonl
 from sse_py.core.progress import Progress
 from sse_py.corpus.utterance import read_utterances
@@ -17,7 +18,8 @@ def _label(job: Job) -> Iterator[Row]:
     decoded = (u for u in read_utterances(job.inputs["data"], ["train"]) if u.id in pseudo.index)
     for done, utterance in enumerate(decoded):
         progress.update(done)
-        prompt = [phone for ways in utterance.pronunciations for phone in ways[0]]
+        required = (ways for ways in utterance.pronunciations if not is_optional(ways))
+        prompt = [phone for ways in required for phone in ways[0]]
         references = [[PHONES[p] for p in a.phones] for a in pseudo.alignments(utterance.id)]
         yield {
             "id": utterance.id,

@@ -18,7 +18,7 @@ from sse_py.core.files import file_digest, write_lines
 from sse_py.corpus.utterance import read_utterances
 from sse_py.stages.step import Job, Row, Step
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.phones import IPA, Pronunciation
+from sse_py.text.phones import IPA, Pronunciation, without_stress
 
 log = logging.getLogger(__name__)
 
@@ -64,7 +64,8 @@ def _arpa_lexicon(arpa: Path) -> list[Entry]:
             lambda line: line[0] != "\\", itertools.islice(rest, 1, None)
         )
         words = [fields[1] for fields in map(str.split, unigrams) if len(fields) > 1]
-    entries = [(w, phones) for w in words if w[0] not in "<#" for phones in lexicon.pronounce(w)]
+    spoken = (word for word in words if word[0] not in "<#")
+    entries = [(w, without_stress(phones)) for w in spoken for phones in lexicon.pronounce(w)]
     if not entries:
         raise UserError(f"{arpa} has no \\1-grams: section. lang.arpa takes an unzipped ARPA file.")
     return entries

@@ -128,7 +128,7 @@ def _fit_prompt_match(job: Job, utterances: Sequence[Utterance], rubric: Rubric)
         words, seed = utterance.pronunciations, seed_of(job.config.seed, utterance.id)
         acoustics, alignment = aligned.acoustics(utterance.id), alignments[utterance.id]
         other = others.draw(utterance, seed)
-        own = match_evidence(alignment, acoustics.posteriors, len(words))
+        own = match_evidence(alignment, acoustics.posteriors)
         evidence[True].append(own)
         evidence[False].append(evidence_for(other, acoustics, aligned.costs))
         if rubric.is_upper_half(utterance.ratings):

@@ -1,6 +1,6 @@
 """The phone set: ARPAbet without stress, and silence."""
 
-import re
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -17,22 +17,42 @@ PHONES = ("SIL", *IPA)
 PHONE_ID = {phone: index for index, phone in enumerate(PHONES)}
 SILENCE = PHONE_ID["SIL"]
 
+_UNSTRESSED_IPA = {"AH0": "ə", "ER0": "ɚ"}
+
 Pronunciation = tuple[str, ...]
+Marked = tuple[str, ...]
+"""Phones whose vowels have ARPAbet's stress digits, where those are known."""
 
 
-def parse_phones(text: str) -> Pronunciation:
-    """Read ARPAbet such as `K AO1 L`, and drop its stress marks."""
-    phones = tuple(re.sub("[012]$", "", symbol) for symbol in text.upper().split())
-    for phone in phones:
+def parse_phones(text: str) -> Marked:
+    """Read ARPAbet such as `K AO1 L`."""
+    marked = tuple(text.upper().split())
+    for phone in without_stress(marked):
         if phone not in IPA:
             raise RecordingError("bad_phones", f"'{phone}' in '{text}' is not an ARPAbet phone.")
-    if not phones:
+    if not marked:
         raise RecordingError("bad_phones", "A word has no phones.")
-    return phones
+    return marked
+
+
+def without_stress(marked: Iterable[str]) -> Pronunciation:
+    return tuple(phone[:-1] if phone[-1] in "012" else phone for phone in marked)
+
+
+def stress_of(phone: str) -> str:
+    return phone[len(phone.rstrip("012")) :]
+
+
+def is_vowel(phone: str) -> bool:
+    return phone[0] in "AEIOU"
+
+
+def ipa_of(phone: str) -> str:
+    return _UNSTRESSED_IPA.get(phone) or IPA[phone.rstrip("012")]
 
 
 def other_phone(phone: str, rng: np.random.Generator) -> str:
     """Another vowel for a vowel, or another consonant for a consonant, with the same stress."""
     plain = phone.rstrip("012")
-    choices = [p for p in IPA if p != plain and (p[0] in "AEIOU") == (plain[0] in "AEIOU")]
-    return str(rng.choice(choices)) + phone[len(plain) :]
+    choices = [p for p in IPA if p != plain and is_vowel(p) == is_vowel(plain)]
+    return str(rng.choice(choices)) + stress_of(phone)

@@ -3,26 +3,33 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from anyascii import anyascii
 
 from sse_py.core.errors import RecordingError
+from sse_py.text.context import Context, further_readings
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.phones import Pronunciation, parse_phones
-from sse_py.text.spoken import readings
+from sse_py.text.phones import Marked, Pronunciation, parse_phones, without_stress
+from sse_py.text.spoken import SYMBOLS, readings
 
 MAX_WORDS = 2000
 MAX_WORD_CHARACTERS = 100
 MAX_PRONUNCIATIONS = 12
 
-# An amount keeps its "million". A dash, an ellipsis, or a comma with no space after it ends a word.
+# An amount keeps its "million". A dash, an ellipsis, a comma or a square bracket with no space
+# after it ends a word.
 _TOKEN = re.compile(
     r"[^\s\w]{0,3}[$€£¥][\d.,]{1,20}\s+(?:thousand|million|billion|trillion)\b\S*"
-    r"|\S+?(?:(?:—|--|…|\.\.\.|[–,;!?，。])(?=[^\W\d])|(?=\s)|\Z)"
+    r"|\S+?(?:(?:—|--|…|\.\.\.|[–,;!?，。\]】])(?=[^\W\d])|(?=\s)|\Z)"
 )
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]|\{[^{}]*\}|（[^（）]*）|【[^【】]*】")
+_SAYABLE = re.compile(rf"[^\W_]|[{''.join(SYMBOLS)}]")
 _EDGE_PUNCTUATION = "\"'()[]{}<>.,;:!?*_-“”‘’«»…—–"
+
+Form = tuple[Marked, ...]
+"""One way to say a token: the phones of each word that it is read as."""
 
 
 @dataclass(frozen=True)
@@ -31,8 +38,14 @@ class PromptWord:
 
     text: str
     offset: int
-    pronunciations: list[Pronunciation]
+    forms: dict[Pronunciation, Form]
     guessed: bool = False
+    optional: bool = False
+
+    @property
+    def pronunciations(self) -> list[Pronunciation]:
+        """The usual one first. The last is empty where the word may be left unsaid."""
+        return [*self.forms, *[()] * self.optional]
 
 
 @dataclass(frozen=True)
@@ -54,20 +67,22 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
         return _parse_text(text or "", lexicon)
     groups = [group.strip() for group in phones.strip().strip("|").split("|")]
     _check_size(groups, 4 * MAX_WORD_CHARACTERS)
-    fixed = [parse_phones(group) for group in groups]
+    fixed = [_by_phones([(parse_phones(group),)]) for group in groups]
     if not text:
         offsets = [0, *itertools.accumulate(len(group) + len(" | ") for group in groups)]
-        words = [PromptWord(group, offsets[i], [fixed[i]]) for i, group in enumerate(groups)]
+        words = [PromptWord(group, offsets[i], fixed[i]) for i, group in enumerate(groups)]
         return Prompt(" | ".join(groups), words, [])
     prompt = _parse_text(text, lexicon)
-    if len(prompt.words) != len(fixed):
+    required = [word for word in prompt.words if not word.optional]
+    words = required if len(fixed) == len(required) else prompt.words
+    if len(words) != len(fixed):
         raise RecordingError(
             "bad_phones",
-            f"The text has {len(prompt.words)} words but the phones have {len(fixed)}. "
+            f"The text has {len(words)} words but the phones have {len(fixed)}. "
             "Put | between words.",
         )
-    pairs = zip(prompt.words, fixed, strict=True)
-    return replace(prompt, words=[replace(w, pronunciations=[p], guessed=False) for w, p in pairs])
+    pairs = zip(words, fixed, strict=True)
+    return replace(prompt, words=[replace(w, forms=forms, guessed=False) for w, forms in pairs])
 
 
 def bare(token: str) -> str:
@@ -87,40 +102,64 @@ def _check_size(tokens: Sequence[str], max_characters: int) -> None:
 
 
 def _parse_text(text: str, lexicon: Lexicon) -> Prompt:
-    sayable = (m for m in _TOKEN.finditer(text) if re.search(r"[^\W_]|[&%+=@]", m[0]))
-    tokens = list(itertools.islice(sayable, MAX_WORDS + 1))
-    _check_size([_fold(token[0]).strip() for token in tokens], MAX_WORD_CHARACTERS)
-    parsed = [_parse_word(token[0], token.start(), lexicon) for token in tokens]
-    words = [word for word in parsed if word.pronunciations]
+    sayable = (found[0] for found in _TOKEN.finditer(text) if _SAYABLE.search(found[0]))
+    first = itertools.islice(sayable, MAX_WORDS + 1)
+    _check_size([fold(token).strip() for token in first], MAX_WORD_CHARACTERS)
+    tokens = list(_TOKEN.finditer(text))
+    neighbours = ["", *(token[0] for token in tokens), ""]
+    all_capitals = text.isupper() and len(tokens) > 1
+    # What stands in brackets may be a note for the reader, such as a name or a stage direction.
+    outside = _BRACKETED.sub(lambda note: " " * len(note[0]), text)
+    words, ignored = [], []
+    for token, before, after in zip(tokens, neighbours, neighbours[2:], strict=False):
+        word = _parse_word(token[0], token.start(), Context(before, after, all_capitals), lexicon)
+        if _SAYABLE.search(token[0]) and not _SAYABLE.search(outside, *token.span()):
+            word = replace(word, optional=True)
+        if word.forms:
+            words.append(word)
+        elif _SAYABLE.search(token[0]):
+            ignored.append(word.text)
     if not words:
-        cause = "is not written in English" if parsed else "has no words, or only punctuation"
+        cause = "is not written in English" if ignored else "has no words, or only punctuation"
         raise RecordingError("bad_prompt", f"The prompt {cause}.")
-    return Prompt(text, words, [word.text for word in parsed if not word.pronunciations])
+    if all(word.optional for word in words):
+        words = [replace(word, optional=False) for word in words]
+    return Prompt(text, words, ignored)
 
 
-def _parse_word(token: str, offset: int, lexicon: Lexicon) -> PromptWord:
+def _parse_word(token: str, offset: int, context: Context, lexicon: Lexicon) -> PromptWord:
     if own := lexicon.own.get(bare(token).lower().replace("’", "'")):
-        return PromptWord(token, offset, own)
-    ways = readings(_fold(token))
-    options = [[lexicon.pronounce(word) for word in way] for way in ways]
+        return PromptWord(token, offset, _by_phones((phones,) for phones in own))
+    folded = fold(token)
+    found = [*readings(folded), *further_readings(folded, context)]
+    ways = sorted(filter(None, found), key=lambda way: not all(map(lexicon.look_up, way)))
+    options = [itertools.product(*map(lexicon.pronounce, way)) for way in ways]
     # The usual form of every reading comes first, so that the cap never drops a whole reading.
-    rounds = itertools.zip_longest(*(itertools.product(*choices) for choices in options))
-    combinations = (way for found in itertools.islice(rounds, MAX_PRONUNCIATIONS) for way in found)
-    pronunciations = dict.fromkeys(tuple(itertools.chain(*way)) for way in combinations if way)
-    guessed = bool(ways) and not all(lexicon.look_up(word) for word in ways[0])
-    return PromptWord(token, offset, list(pronunciations)[:MAX_PRONUNCIATIONS], guessed)
+    rounds = itertools.islice(itertools.zip_longest(*options), MAX_PRONUNCIATIONS)
+    forms = _by_phones(form for own in rounds for form in own if form)
+    kept = dict(itertools.islice(forms.items(), max(MAX_PRONUNCIATIONS, len(ways))))
+    guessed = bool(ways) and not all(map(lexicon.look_up, ways[0]))
+    return PromptWord(token, offset, kept, guessed, optional=[] in found)
 
 
-def _fold(token: str) -> str:
+def _by_phones(forms: Iterable[Form]) -> dict[Pronunciation, Form]:
+    """Of the forms that differ only in their stress, the first."""
+    found: dict[Pronunciation, Form] = {}
+    for form in forms:
+        found.setdefault(without_stress(itertools.chain(*form)), form)
+    return found
+
+
+def fold(token: str) -> str:
     """Latin letters, digits and punctuation as ASCII. Other scripts and pictures become spaces."""
 
-    def fold(character: str) -> str:
+    def plain(character: str) -> str:
         kind = unicodedata.category(character)
-        if character.isascii() or character in "€£¥°":
+        if character.isascii() or character in "€£¥" or character in SYMBOLS:
             return character
         if kind in ("Mn", "Cf"):
             return ""
         is_latin = re.search("LATIN|FRACTION|APOSTROPHE|MINUS", unicodedata.name(character, ""))
         return anyascii(character) if is_latin or kind == "Nd" or kind[0] == "P" else " "
 
-    return "".join(map(fold, token.replace("´", "'").replace("`", "'")))
+    return "".join(map(plain, token.replace("´", "'").replace("`", "'")))

@@ -1,4 +1,4 @@
-"""The ways to read a written token aloud: numbers, money, symbols and abbreviations."""
+"""The ways to read a written token aloud: numbers, money, dates, symbols and abbreviations."""
 
 import itertools
 import re
@@ -22,7 +22,15 @@ _ABBREVIATIONS = {
     "lb": ["pounds", "pound"], "lbs": ["pounds"], "mph": ["miles per hour", "m. p. h."],
     "°c": ["degrees celsius", "degrees"], "°f": ["degrees fahrenheit", "degrees"],
 }  # fmt: skip
-_SYMBOLS = {"&": "and", "%": "percent", "+": "plus", "=": "equals", "@": "at", "°": "degrees"}
+SYMBOLS = {
+    "&": ["and"], "%": ["percent"], "@": ["at"], "°": ["degrees"], "+": ["plus"],
+    "−": ["minus", "take away"], "×": ["times", "multiplied by", "by"], "÷": ["divided by"],
+    "=": ["equals", "is", "is equal to"],
+}  # fmt: skip
+MONTHS = (
+    "january", "february", "march", "april", "may", "june", "july", "august", "september",
+    "october", "november", "december",
+)  # fmt: skip
 _CURRENCIES = {
     "$": ("dollar", "dollars", "cent", "cents"),
     "€": ("euro", "euros", "cent", "cents"),
@@ -47,7 +55,9 @@ def readings(token: str) -> list[list[str]]:
 
 
 def _join(parts: Sequence[Sequence[str]]) -> list[str]:
-    return [" ".join(way) for way in itertools.islice(itertools.product(*parts), MAX_READINGS)]
+    """The first few combinations, or as many as the part with the most readings has."""
+    limit = max(MAX_READINGS, *map(len, parts))
+    return [" ".join(way) for way in itertools.islice(itertools.product(*parts), limit)]
 
 
 def _words(number: int, kind: str = "cardinal") -> str:
@@ -59,7 +69,7 @@ def _digits(digits: str) -> list[str]:
     return list(dict.fromkeys([spelt, spelt.replace("zero", "oh")]))
 
 
-def _number(integer: str, decimals: str | None = None) -> list[str]:
+def cardinal(integer: str, decimals: str | None = None) -> list[str]:
     digits = integer.replace(",", "")
     if len(digits) > MAX_NUMBER_DIGITS or (len(digits) > 1 and digits[0] == "0"):
         ways = _digits(digits)
@@ -77,8 +87,8 @@ def _number(integer: str, decimals: str | None = None) -> list[str]:
 def _money(sign: str, integer: str, decimals: str | None, size: str | None) -> list[str]:
     unit, units, cent, cents = _CURRENCIES[sign]
     if size or (decimals and len(decimals) != 2):
-        return _join([_number(integer, decimals), [size or ""], [units]])
-    whole = _join([_number(integer), [unit] if integer == "1" else [units, unit]])
+        return _join([cardinal(integer, decimals), [size or ""], [units]])
+    whole = _join([cardinal(integer), [unit] if integer == "1" else [units, unit]])
     if not decimals or decimals == "00":
         return whole
     count = _words(int(decimals))
@@ -90,7 +100,7 @@ def _money(sign: str, integer: str, decimals: str | None, size: str | None) -> l
         f"{first} and {small}",
         f"{first} {small}",
         f"{first} {count}",
-        f"{_number(integer)[0]} {count}",
+        f"{cardinal(integer)[0]} {count}",
     ]
 
 
@@ -100,13 +110,37 @@ def _time(hour: str, minute: str) -> list[str]:
     return [f"{_words(int(hour))} {'oh ' * (minute[0] == '0')}{_words(int(minute))}"]
 
 
-def _ordinal(integer: str) -> list[str]:
+def ordinals(integer: str) -> list[str]:
     ordinal = _words(int(integer), "ordinal")
     return [ordinal, f"the {ordinal}"]
 
 
+def days(day: int, before_month: bool) -> list[str]:
+    nth = ordinals(str(day))
+    return [*(f"{way} of" for way in nth if before_month), *nth, _words(day)]
+
+
+def _date(first: str, _separator: str, second: str, third: str) -> list[str]:
+    """Month first and day first, where the numbers allow each; or else as numbers."""
+    orders = [(first, second, third), (second, first, third)]
+    ways = []
+    for month, day, year in [(second, third, first)] if len(first) == 4 else orders:
+        if 1 <= int(month) <= 12 and 1 <= int(day) <= 31:
+            name, years = MONTHS[int(month) - 1], cardinal(year)[:3]
+            dates = [f"{name} {way}" for way in days(int(day), before_month=False)]
+            dates += [f"{way} {name}" for way in days(int(day), before_month=True)[:3]]
+            full = cardinal(f"20{year}")[:1] if len(year) == 2 else []
+            ways += [f"{date} {way}" for way in [*years, *full] for date in dates]
+    numbers = (
+        [_words(int(part)), *_digits(part)] if part[0] == "0" else cardinal(part)[:1]
+        for part in (first, second, third)
+    )
+    ways += map(" ".join, itertools.product(*numbers))
+    return list(dict.fromkeys(ways))
+
+
 def _decade(integer: str) -> list[str]:
-    return [re.sub("y$", "ie", _number(integer)[0]) + "s"]
+    return [re.sub("y$", "ie", cardinal(integer)[0]) + "s"]
 
 
 def _fraction(top: str, bottom: str) -> list[str]:
@@ -115,25 +149,27 @@ def _fraction(top: str, bottom: str) -> list[str]:
     return [*named, f"{_words(int(top))} {_words(int(bottom))}"]
 
 
-def _letters(letters: str) -> list[str]:
-    return [" ".join(f"{letter}." for letter in letters.lower() if letter.isalpha())]
+def letters(text: str) -> list[str]:
+    return [" ".join(f"{letter}." for letter in text.lower() if letter.isalpha())]
 
 
 _ABBREVIATION = "|".join(map(re.escape, sorted(_ABBREVIATIONS, key=len, reverse=True)))
 _READERS: list[tuple[str, Callable[..., list[str]]]] = [
     (rf"([$€£¥])({_INTEGER})(?:\.(\d+))?(?:\s+(thousand|million|billion|trillion))?", _money),
+    (r"(?<![\d./-])(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?![./-]?\d)", _date),
     (r"(\d{1,2}):(\d\d)(?!\d)", _time),
-    (r"(\d{1,9})(?:st|nd|rd|th)\b", _ordinal),
+    (r"(\d{1,9})(?:st|nd|rd|th)\b", ordinals),
     (r"(\d{1,3}0)'?s\b", _decade),
     (r"(?<![\d/])([1-9])/([2-9]|10)(?![\d/])", _fraction),
-    (rf"({_INTEGER})(?:\.(\d+))?", _number),
-    (r"^-(?=\d)", lambda: ["minus", "negative"]),
-    (r"(?<=\d)-(?=\d)", lambda: ["to", ""]),
+    (rf"({_INTEGER})(?:\.(\d+))?", cardinal),
+    (r"^[-−](?=\d)", lambda: ["minus", "negative"]),
+    (r"(?<=\d)-(?=\d)", lambda: ["to", "", "minus"]),
+    (r"(?<=\d)[x*](?=\d)", lambda: SYMBOLS["×"]),
     (r"#(?=\d)", lambda: ["number"]),
     (rf"({_ABBREVIATION})(?![a-z'])", lambda short: _ABBREVIATIONS[short.lower()]),
-    (r"(?<=\d)([ap]m)\b", _letters),
-    (r"([a-z](?:\.[a-z])+)\b(?!')", _letters),
+    (r"(?<=\d)([ap]m)\b", letters),
+    (r"([a-z](?:\.[a-z])+)\b(?!')", letters),
     (r"([a-z]+(?:'[a-z]+)*)", lambda word: [word]),
-    (f"([{re.escape(''.join(_SYMBOLS))}])", lambda symbol: [_SYMBOLS[symbol]]),
+    (f"([{re.escape(''.join(SYMBOLS))}])", SYMBOLS.__getitem__),
 ]
 _RULES = [(re.compile(pattern, re.IGNORECASE | re.ASCII), read) for pattern, read in _READERS]

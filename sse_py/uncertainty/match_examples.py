@@ -16,7 +16,7 @@ MAX_EXCERPT_WORDS = 3
 
 def evidence_for(words: Words, acoustics: Acoustics, costs: AlignConfig) -> np.ndarray | None:
     alignment = align_reading(words, acoustics.chain, costs)
-    return match_evidence(alignment, acoustics.posteriors, len(words))
+    return match_evidence(alignment, acoustics.posteriors)
 
 
 def harder_pairs(

@@ -44,9 +44,7 @@ class PromptMatch(BaseModel):
         return cls(weights=weights.tolist(), bias=bias - min(lowest, 0))
 
 
-def match_evidence(
-    alignment: Alignment, posteriors: np.ndarray, prompt_words: int
-) -> np.ndarray | None:
+def match_evidence(alignment: Alignment, posteriors: np.ndarray) -> np.ndarray | None:
     """How well the prompt's phones are heard where they were aligned, and what is left over."""
     if not len(alignment.spans):
         return None
@@ -56,7 +54,7 @@ def match_evidence(
     said = np.concatenate(spans)
     extra = (alignment.extras[:, 2] - alignment.extras[:, 1]).sum()
     extra_share = extra / (extra + len(said))
-    missing = 1 - len(np.unique(alignment.words)) / prompt_words
+    missing = 1 - alignment.completeness
     speech = logs[logs.argmax(1) != SILENCE]
     return np.array(
         [

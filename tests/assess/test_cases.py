@@ -6,7 +6,8 @@ import numpy as np
 import pytest
 
 from sse_py.audio.perturb import coloured_noise
-from tests.speech import PASSAGE, RATE, encode, save, say
+from sse_py.tables.table import read_table
+from tests.speech import PASSAGE, RATE, encode, real_speech, save, say
 
 SENTENCE = "My sister plays tennis every day"
 GRADED = ("scored", "review")
@@ -257,3 +258,60 @@ def test_a_prompt_without_english_words_is_an_error(assess, prompt, cause):
     result = assess("hello", prompt)
     assert (result.status, codes(result)) == ("error", ["bad_prompt"])
     assert cause in result.reasons[0].message
+
+
+@pytest.mark.parametrize(
+    ("said", "prompt"),
+    [
+        ("we read about henry the eighth", "We read about Henry VIII"),
+        ("we met on june fifth", "We met on June 5"),
+        ("it was march fifteenth, twenty twenty four", "It was 03/15/2024"),
+        (
+            "the you ess and the double you aitch oh need eye tea staff",
+            "The US and the WHO need IT staff",
+        ),
+        ("four minus five plus one", "4 − 5 + 1"),
+    ],
+)
+def test_a_right_reading_of_numerals_dates_and_initialisms_is_not_blamed(assess, said, prompt):
+    assert errors(assess(said, prompt)) == ["none"] * len(prompt.split())
+
+
+@pytest.mark.parametrize(
+    "said",
+    ["good morning. how are you", "anna. good morning. smiles at a very old friend. how are you"],
+)
+def test_notes_in_brackets_may_be_read_or_not(assess, said):
+    result = assess(said, "[Anna] Good morning. (smiles at a very old friend) How are you? (exit)")
+    assert (errors(result), result.completeness) == (["none"] * len(said.split()), 1)
+    assert total(result) == pytest.approx(total(assess(said)), abs=0.1)
+
+
+def test_a_word_has_its_syllables_with_their_stress(assess):
+    word = assess("answer the telephone").words[-1]
+    assert [(s.ipa, s.stressed) for s in word.syllables] == [
+        ("ˈtɛ", True),
+        ("lə", False),
+        ("ˌfoʊn", False),
+    ]
+    assert (word.syllables[0].start, word.syllables[-1].end) == (word.start, word.end)
+    assert [p.ipa for p in word.phones] == [p.heard_ipa for p in word.phones]
+
+
+def test_a_guess_is_told_in_ipa(assess):
+    assert "/ˈblɔɹə/" in assess("hello blorra").reasons[0].message
+
+
+def test_a_real_readers_roman_numeral_is_right(scorer):
+    audio = real_speech("LibriSpeech", "163-122947-0000")
+    assert errors(scorer.score(audio, "Chapter VII. Our Virtues")) == ["none"] * 4
+
+
+def test_a_sound_is_reported_as_another_only_in_a_word_that_is_marked(scorer):
+    rows = read_table(real_speech("accents", "table")).rows[:6]
+    words = [w for row in rows for w in scorer.score(row.audio, row.get("text")).words]
+    differing = {
+        w.error for w in words if w.in_prompt and any(p.heard != p.phone for p in w.phones)
+    }
+    assert "mispronounced" in differing
+    assert "none" not in differing

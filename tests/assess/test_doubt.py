@@ -118,3 +118,13 @@ def test_a_model_with_another_phone_set_is_refused(tmp_path):
     (folder / "model.json").write_text(json.dumps(info | {"phones": info["phones"][::-1]}))
     with pytest.raises(UserError, match="another phone set"):
         Scorer.load(folder)
+
+
+def test_a_reading_refused_in_bad_audio_has_no_score_and_enters_no_grade(scorer):
+    good = scorer.score(say(TEXT), TEXT, sample_rate=RATE)
+    clipped = (10 * say("see you tomorrow")).clip(-1, 1)
+    refused = scorer.score(clipped, "Close the door", sample_rate=RATE)
+    assert (refused.status, codes(refused)) == ("review", {"clipped", "off_prompt"})
+    assert (refused.scores, refused.completeness) == (None, None)
+    grade = grade_speaker("ann", [good, refused], scorer.model, 0.1)
+    assert grade.scores["total"].value == good.scores["total"].value

@@ -1,6 +1,7 @@
 import csv
 import json
 import os
+import re
 import subprocess
 import sys
 import zipfile
@@ -52,9 +53,11 @@ def test_the_command_and_the_library_agree_and_alignments_are_exported(scorer, t
 
 def test_the_terminal_marks_weak_words_and_shows_their_sounds(tmp_path):
     take = save(tmp_path / "a.wav", say("answer the felephone"))
-    printed = sse("score", take, "--text", "Answer the telephone quickly\x1b").stdout
+    printed = sse(
+        "score", take, "--text", "Answer the telephone quickly\x1b", PYTHONIOENCODING="cp1252"
+    ).stdout
     assert "Answer the *telephone* [quickly ]" in printed
-    assert "expected /t ɛ l ʌ f oʊ n/  heard /f ɛ l ʌ f oʊ n/" in printed
+    assert "expected /ˈt ɛ l ə ˌf oʊ n/  heard /f ɛ l ə f oʊ n/" in printed
 
 
 def test_a_table_is_scored_past_its_bad_rows_and_its_text_stays_text(take, tmp_path):
@@ -78,24 +81,20 @@ def test_a_table_is_scored_past_its_bad_rows_and_its_text_stays_text(take, tmp_p
     assert len(list((out / "grids").iterdir())) == 4
 
 
-def test_evaluate_compares_with_ratings_on_another_scale(tmp_path):
+def test_evaluate_compares_the_rated_aspects_on_another_scale(tmp_path):
     said = {5: TEXT, 3: "we call", 1: "see you tomorrow"}
     rows = [f"{save(tmp_path / f'{n}.wav', say(text)).name},{TEXT},{n}" for n, text in said.items()]
-    (tmp_path / "t.csv").write_text("\n".join(["audio,text,Total", *rows, f"gone.wav,{TEXT},2"]))
-    sse(
-        "evaluate",
-        "--table",
-        tmp_path / "t.csv",
-        "--scale",
-        "1,5",
-        "--out",
-        tmp_path / "out",
-        status=1,
+    (tmp_path / "t.csv").write_text(
+        "\n".join(["audio,text,Accuracy,Total", *rows, f"gone.wav,{TEXT},2"])
     )
+    options = ["--table", tmp_path / "t.csv", "--out", tmp_path / "out"]
+    assert "from 1 to 5, and the model's" in sse("evaluate", *options, status=2).stderr
+    sse("evaluate", *options, "--scale", "1,5", status=1)
     results = json.loads((tmp_path / "out" / "results.json").read_text())
-    assert results["test"]["total"]["pcc"] > 0.9
-    assert results["test"]["total"]["rmse"] < 1
+    assert results["test"]["accuracy"]["pcc"] > 0.9
+    assert results["test"]["accuracy"]["rmse"] < 1
     assert results["recordings"] == {"test": {"scored": 3, "skipped": 1}}
+    assert (tmp_path / "out" / "index.html").read_text().count("data:image/png") == 4
     assert "gone" in (tmp_path / "out" / "RESULTS.md").read_text()
 
 
@@ -107,12 +106,16 @@ def test_evaluate_compares_with_ratings_on_another_scale(tmp_path):
         (["score", "--table", "t.csv", "--out", "t.csv"], "is also an input"),
         (["score", "--table", "t.csv", "--out", "r.xlsx"], ".jsonl or .csv"),
         (["score", "--table", "t.csv", "--by-speaker", "s.csv"], "'speaker' column"),
+        (["score", "a.wav", "--out", "t.csv"], "not an earlier output"),
+        (["score", "a.wav", "--ctm", "t.csv"], "not an earlier output"),
+        (["score", "a.wav", "--textgrid", "."], "a.TextGrid exists"),
         (["score", "a.wav", "--review-rate", "10"], "such as 0.1 or 10%"),
         (["score", "a.wav", "--model", "."], "no model.json"),
     ],
 )
 def test_a_wrong_call_exits_with_2_and_loses_nothing(tmp_path, arguments, message):
     (tmp_path / "t.csv").write_text("audio,text\na.wav,Hi\n")
+    (tmp_path / "a.TextGrid").write_text('item [1]:\n  name = "my notes"\n')
     assert message in sse(*arguments, status=2, cwd=tmp_path).stderr
     assert (tmp_path / "t.csv").read_text() == "audio,text\na.wav,Hi\n"
 
@@ -145,3 +148,24 @@ def test_the_wheel_holds_the_model_and_scores_from_any_folder(take, tmp_path):
         "score", take.name, "--text", TEXT, cwd=tmp_path, PYTHONPATH=str(tmp_path / "site")
     )
     assert "total" in result.stdout
+
+
+def test_a_killed_rerun_keeps_the_old_results_and_the_next_resumes(take, tmp_path):
+    table, out = tmp_path / "t.csv", tmp_path / "results.jsonl"
+    out.write_text(old := '{"format":1,"status":"error","scale":[0,10],"text_source":null}\n')
+    save(tmp_path / "changed.wav", say(TEXT))
+    rows = [f"{n},{'take1.m4a' if n else 'changed.wav'},{TEXT}" for n in range(40)]
+    table.write_text("\n".join(["id,audio,text", *rows]))
+    options = ["score", "--table", table, "--out", out]
+    command = [sys.executable, "-m", "sse_py.cli", *options, "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as process:
+        before = [json.loads(process.stdout.readline()) for _ in range(12)]
+        process.kill()
+    assert out.read_text() == old
+    save(tmp_path / "changed.wav", say("we call"))
+    resumed = re.search(r"(\d+) of 40 rows were already scored", sse(*options).stderr)
+    assert int(resumed[1]) >= 11
+    after = [json.loads(line) for line in out.read_text().splitlines()]
+    assert (len(after), after[1:12]) == (40, before[1:])
+    assert after[0]["completeness"] < before[0]["completeness"]
+    assert [path.name for path in tmp_path.glob("*results*")] == ["results.jsonl"]

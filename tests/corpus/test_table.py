@@ -9,8 +9,8 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError
 from sse_py.corpus.importers import import_corpus
 from sse_py.corpus.splits import hold_out, limit_unrated
-from sse_py.corpus.table import read_table
 from sse_py.corpus.validation import validate
+from sse_py.tables.table import read_table
 from sse_py.text.lexicon import Lexicon
 from tests.corpus.helpers import write_tone
 
@@ -126,7 +126,7 @@ def test_unrated_speech_of_held_out_speakers_is_never_used_and_the_rest_is_cappe
 @pytest.mark.parametrize(
     ("content", "options", "message"),
     [
-        ("file,text\na.wav,Hi\n", {}, "no header with an 'audio' column"),
+        ("take,text\na.wav,Hi\n", {}, "no header with an 'audio' column"),
         ("audio,mark\na.wav,3\n", {}, "needs a 'text' column"),
         ("audio,text\na.wav,Hi\n", {}, "no column of ratings"),
         ("audio,text,Mark,mark\na.wav,Hi,1,2\n", {}, "'mark' twice"),

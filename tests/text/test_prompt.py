@@ -5,10 +5,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sse_py.core.errors import RecordingError, UserError
+from sse_py.text.g2p import guess_phones
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.phones import IPA
+from sse_py.text.phones import IPA, is_vowel, without_stress
 from sse_py.text.prompt import parse_prompt
 from sse_py.text.spoken import readings
+from sse_py.text.syllables import syllables, word_ipa
 
 
 @pytest.mark.parametrize(
@@ -62,7 +64,7 @@ def test_any_text_gives_phones_or_a_clear_error(text):
     with contextlib.suppress(RecordingError):
         for word in parse_prompt(text, Lexicon()).words:
             assert text[word.offset :].startswith(word.text)
-            assert all(phones and set(phones) <= set(IPA) for phones in word.pronunciations)
+            assert all(phones and set(phones) <= set(IPA) for phones in word.forms)
 
 
 @pytest.mark.parametrize(
@@ -96,3 +98,98 @@ def test_a_fault_in_the_lexicon_names_its_line(tmp_path):
 def test_a_bad_prompt_is_named(text, phones, message):
     with pytest.raises(RecordingError, match=message):
         parse_prompt(text, Lexicon(), phones)
+
+
+def accepts(text, token, said):
+    (word,) = (w for w in parse_prompt(text, Lexicon()).words if w.text == token)
+    phones = [phone for part in said.split() for phone in Lexicon().pronounce(part)[0]]
+    return without_stress(phones) in word.pronunciations and not word.guessed
+
+
+@pytest.mark.parametrize(
+    ("text", "token", "said"),
+    [
+        ("Chapter VII. Our Virtues", "VII.", "seven"),
+        ("CHAPTER XIV", "XIV", "fourteen"),
+        ("see part iii", "iii", "three"),
+        ("World War II", "II", "two"),
+        ("World War I ended", "I", "one"),
+        ("Henry VIII", "VIII", "the eighth"),
+        ("Charles V", "V", "the fifth"),
+        ("Then I left", "I", "i"),
+        ("a MIX of both", "MIX", "mix"),
+        ("June 5", "5", "fifth"),
+        ("on Sept. 21, we met", "21,", "the twenty first"),
+        ("5 June", "5", "the fifth of"),
+        ("5th June", "5th", "fifth of"),
+        ("03/15/2024", "03/15/2024", "march fifteenth twenty twenty four"),
+        ("15.03.2024.", "15.03.2024.", "the fifteenth of march two thousand and twenty four"),
+        ("04/05/24", "04/05/24", "the fourth of may twenty twenty four"),
+        ("2024-03-15", "2024-03-15", "march the fifteenth twenty twenty four"),
+        ("03/15/2024", "03/15/2024", "oh three fifteen twenty twenty four"),
+        ("The US and the WHO need IT staff", "WHO", "w. h. o."),
+        ("The US and the WHO need IT staff", "IT", "i. t."),
+        ("Do IT now", "IT", "it"),
+        ("two GCSEs", "GCSEs", "g. c. s. e.'s"),
+        ("4 − 5 + 1", "−", "minus"),
+        ("4 - 5", "-", "minus"),
+        ("4−5", "4−5", "four minus five"),
+        ("6 ÷ 2 × 3", "÷", "divided by"),
+        ("3 x 4", "x", "times"),
+        ("3 < 4", "<", "is less than"),
+    ],
+)
+def test_a_token_is_read_by_its_capitals_and_its_neighbours(text, token, said):
+    assert accepts(text, token, said)
+
+
+@pytest.mark.parametrize(
+    ("text", "token", "said"),
+    [
+        ("WE CALL IT BEAR", "IT", "i. t."),
+        ("We call it bear", "it", "i. t."),
+        ("so I left", "I", "one"),
+        ("I have 5 cats", "5", "fifth"),
+    ],
+)
+def test_a_plain_word_gains_no_other_reading(text, token, said):
+    assert not accepts(text, token, said)
+
+
+@pytest.mark.parametrize(
+    ("text", "optional"),
+    [
+        ("[Anna] Good morning. (smiles a lot) How are you?", ["[Anna]", "(smiles", "a", "lot)"]),
+        ("[Ben]Ask a friend(s) (or not", ["[Ben]"]),
+        ("(All of it)", []),
+        ("from 1990 – 1995 – or so", ["–"]),
+    ],
+)
+def test_text_in_brackets_may_be_left_unsaid(text, optional):
+    assert [w.text for w in parse_prompt(text, Lexicon()).words if w.optional] == optional
+
+
+@pytest.mark.parametrize(
+    ("word", "ipa"),
+    [
+        ("apple", "ˈæpəl"),
+        ("telephone", "ˈtɛləˌfoʊn"),
+        ("butter", "ˈbʌtɚ"),
+        ("destroy", "dɪˈstɹɔɪ"),
+        ("bird", "bɝd"),
+        ("blorra", "ˈblɔɹə"),
+    ],
+)
+def test_ipa_has_schwa_and_stress_marks(word, ipa):
+    assert word_ipa(Lexicon().pronounce(word)[0]) == ipa
+
+
+@given(st.lists(st.sampled_from(sorted(IPA)), min_size=1, max_size=12).map(tuple))
+def test_syllables_share_out_the_phones_with_a_vowel_each(word):
+    parts = [[word[place] for place in syllable] for syllable in syllables(word)]
+    assert tuple(phone for part in parts for phone in part) == word
+    assert {sum(map(is_vowel, part)) for part in parts} == {any(map(is_vowel, word))}
+
+
+def test_a_guess_doubles_no_consonant():
+    assert guess_phones("zuri") == ("Z", "Y", "UH1", "R", "IY0")

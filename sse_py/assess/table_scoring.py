@@ -1,0 +1,58 @@
+"""Score a table's rows, or take them from the journal of a run that was cut short."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+
+from sse_py.assess.assessment import Assessment
+from sse_py.assess.journal import Journal
+from sse_py.assess.scorer import Scorer
+from sse_py.audio.decode import read_audio_file
+from sse_py.core.errors import RecordingError
+from sse_py.core.files import bytes_digest, digest_of
+from sse_py.core.progress import track
+from sse_py.tables.table import TableRow
+
+log = logging.getLogger(__name__)
+
+
+class TableScoring:
+    def __init__(self, scorer: Scorer, journal: Journal) -> None:
+        self._scorer, self._journal = scorer, journal
+        self._keys: list[str] = []
+
+    def score(self, rows: Sequence[TableRow]) -> Iterator[Assessment]:
+        settings, resumed = self._scorer.digest(), 0
+        for row in track(rows, "scoring"):
+            facts = [row.id, row.cells, row.fault, str(row.audio.absolute())]
+            key = digest_of([settings, *facts, _audio_digest(row.audio)])
+            assessment = self._journal.get(key)
+            resumed += assessment is not None
+            if assessment is None:
+                self._journal.put(key, assessment := self._score(row))
+            self._keys.append(key)
+            yield assessment
+        if resumed:
+            log.info("%d of %d rows were already scored", resumed, len(rows))
+
+    def __iter__(self) -> Iterator[Assessment]:
+        """The rows scored so far, again, without holding them all in memory."""
+        return filter(None, map(self._journal.get, self._keys))
+
+    def _score(self, row: TableRow) -> Assessment:
+        text, phones = row.get("text") or None, row.get("phones") or None
+        if row.fault:
+            fault = RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
+            assessment = self._scorer.failure(fault, id=row.id, text=text)
+        else:
+            assessment = self._scorer.score(row.audio, text, phones=phones, id=row.id)
+        return assessment.model_copy(
+            update={"audio": row.get("audio"), "speaker": row.get("speaker") or None}
+        )
+
+
+def _audio_digest(path: Path) -> str:
+    try:
+        return bytes_digest(read_audio_file(path))
+    except RecordingError as error:
+        return str(error)

@@ -1,0 +1,1 @@
+"""Users' tables of recordings, as spreadsheets save them."""

@@ -1,0 +1,87 @@
+"""A table of recordings: its columns under their standard names, and its rows."""
+
+import logging
+import re
+from dataclasses import dataclass
+from pathlib import Path, PurePosixPath
+
+from sse_py.core.errors import UserError
+from sse_py.tables.columns import standard_names
+from sse_py.tables.sheets import read_sheet
+
+MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class TableRow:
+    """`line` is its number in the file. `fault` says why its cells cannot be trusted."""
+
+    line: int
+    cells: dict[str, str]
+    folder: Path
+    fault: str | None = None
+    origin: str | None = None
+    """Where a row that was not read from a table comes from."""
+
+    @property
+    def place(self) -> str:
+        return self.origin or f"row {self.line}"
+
+    def get(self, column: str) -> str:
+        return self.cells.get(column, "")
+
+    @property
+    def audio(self) -> Path:
+        return self.folder / self.get("audio").replace("\\", "/")
+
+    @property
+    def id(self) -> str:
+        """By default the audio's path without its suffix, since names repeat across folders."""
+        path = PurePosixPath(self.get("audio").replace("\\", "/"))
+        default = str(path.with_suffix("")) if path.suffix else self.get("audio")
+        return self.get("id") or default or f"line {self.line}"
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: list[str]
+    rows: list[TableRow]
+
+
+def read_table(path: Path) -> Table:
+    """Column names are made lower case."""
+    header, records = read_sheet(path)
+    columns = [name for name in header if name]
+    if twice := sorted({name for name in columns if columns.count(name) > 1}):
+        raise UserError(f"{path} has the column '{twice[0]}' twice. Rename or remove one.")
+    filled = [
+        (record, dict(zip(header, record.cells, strict=False)))
+        for record in records
+        if record.fault or (any(record.cells) and [c.lower() for c in record.cells] != header)
+    ]
+    if not filled:
+        raise UserError(f"{path} has no rows under its header.")
+    contents = {name: [cells[name] for _, cells in filled if cells.get(name)] for name in columns}
+    names = standard_names(contents, str(path))
+    for name in (name for name in columns if names[name] != name):
+        log.info("the column '%s' is read as '%s'", name, names[name])
+    rows = []
+    for (line, unnamed, fault), cells in filled:
+        named = {names[name]: cell for name, cell in cells.items() if name}
+        if not fault and any(unnamed[len(header) :]):
+            fault = "It has more cells than the header. Put text with a separator in quotes."
+        if not fault and not named.get("audio"):
+            fault = "It names no audio file."
+        rows.append(TableRow(line, named, path.parent, fault))
+    return Table(list(names.values()), rows)
+
+
+def parse_number(cell: str) -> float | None:
+    """A number with a decimal point or comma, or None for a blank. Raises ValueError otherwise."""
+    if cell.lower() in MISSING:
+        return None
+    if not re.fullmatch(r"[+-]?(\d+[.,]?\d*|[.,]\d+)([eE][+-]?\d{1,2})?", cell):
+        raise ValueError(f"'{cell}' is not a number")
+    return float(cell.replace(",", "."))

@@ -1,0 +1,142 @@
+"""Tables as teachers really save them."""
+
+import openpyxl
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from odf import opendocument, table, text
+
+from sse_py.core.errors import UserError
+from sse_py.core.files import read_user_text
+from sse_py.tables.table import read_table
+
+GRID = [["Class 4"], [], ["Audio", "Text", "Speaker", "Mark"], ["a.wav", "Hi, you", 17, 3.5]]
+
+
+def read(tmp_path, content):
+    (tmp_path / "t.csv").write_bytes(content if isinstance(content, bytes) else content.encode())
+    return read_table(tmp_path / "t.csv")
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "Audio,Pupil,Date,Passage\na.wav,Ann,2026-03-01,We call it bear.",
+        "Audio,Sentence,Speaker\na.wav,We call it bear.,Ann",
+        "File_Name;Student Name;Passage;Reference-Text\na.wav;Ann;3;We call it bear.",
+        "Recording,Path,Name,Text,Prompt\nfirst,a.wav,Ann,We call it bear.,Read this aloud",
+    ],
+)
+def test_the_usual_names_of_a_column_are_understood(tmp_path, content):
+    (row,) = read(tmp_path, content).rows
+    assert [row.get(name) for name in ("audio", "text", "speaker")] == [
+        "a.wav",
+        "We call it bear.",
+        "Ann",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("content", "named"),
+    [
+        ("audio,What they read\na.wav,We call it bear.", "'what they read'"),
+        ("audio,Item\na.wav,Good morning", "'item'"),
+        ("audio,Passage,Sentence\na.wav,The Farm,Hi", "'sentence' or 'passage'"),
+        ("audio,Prompt\na.wav,1984", "'prompt'"),
+    ],
+)
+def test_a_column_that_may_hold_the_prompts_is_not_passed_over(tmp_path, content, named):
+    with pytest.raises(UserError, match=f"{named} may hold its prompts"):
+        read(tmp_path, content)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "audio,pupil,teacher,class\nmy first take.wav,Ann van Dijk,Mr Lee,Year 4",
+        "audio,question,text\na.wav,What did you do today?,",
+    ],
+)
+def test_a_table_of_open_answers_has_no_prompts(tmp_path, content):
+    assert read(tmp_path, content).rows[0].get("text") == ""
+
+
+@pytest.mark.parametrize(
+    ("names", "encoding"),
+    [("王艳 王瑶", "gbk"), ("Иванов", "cp1251"), ("Νίκος Ελένη", "cp1253"), ("田中 佐藤", "cp932")],
+)
+def test_names_in_another_code_page_are_refused_and_not_garbled(tmp_path, names, encoding):
+    rows = "".join(f"a.wav,We call it bear.,{name}\n" for name in ["Ann"] * 30 + names.split())
+    with pytest.raises(UserError, match="CSV UTF-8"):
+        read(tmp_path, f"audio,text,speaker\n{rows}".encode(encoding))
+
+
+@given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")) | st.just("A×B ÉÉ"))
+def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, name):
+    path, content = tmp_path_factory.getbasetemp() / "names.csv", f"audio,speaker\na.wav,{name}"
+    path.write_bytes(content.encode())
+    assert read_user_text(path) == content
+
+
+def save_xlsx(path, *grids):
+    book = openpyxl.Workbook()
+    for grid in grids:
+        sheet = book.create_sheet()
+        for row in grid:
+            sheet.append(row)
+    book.save(path)
+
+
+def save_ods(path, grid):
+    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Class")
+    for values in grid:
+        sheet.addElement(row := table.TableRow())
+        for value in values or [""]:
+            kind = {} if isinstance(value, str) else {"value": value}
+            row.addElement(cell := table.TableCell(valuetype="float" if kind else "string", **kind))
+            cell.addElement(text.P(text=str(value)))
+    book.spreadsheet.addElement(sheet)
+    book.save(path)
+
+
+@pytest.mark.parametrize("save", [save_xlsx, save_ods])
+def test_a_workbook_is_known_by_its_content(tmp_path, save):
+    save(tmp_path / "class", GRID)
+    (row,) = read_table(tmp_path / "class").rows
+    cells = {"audio": "a.wav", "text": "Hi, you", "speaker": "17", "mark": "3.5"}
+    assert (row.line, row.cells) == (4, cells)
+
+
+def test_a_workbook_that_is_damaged_or_has_two_tables_says_so(tmp_path):
+    save_xlsx(tmp_path / "a.xlsx", GRID, GRID)
+    with pytest.raises(UserError, match="'Sheet1', 'Sheet2'"):
+        read_table(tmp_path / "a.xlsx")
+    with pytest.raises(UserError, match="no workbook that can be read"):
+        read(tmp_path, (tmp_path / "a.xlsx").read_bytes()[:500])
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'audio,text\na.wav,"Stop\nb.wav,Go on\nc.wav,Said he"\nd.wav,Fine',
+        'text;audio\n"Stop;a.amr\nGo on;b.amr\nSaid he";c.amr\nFine;d.amr',
+    ],
+)
+def test_a_quotation_mark_that_closes_rows_later_takes_no_rows(tmp_path, content):
+    rows = read(tmp_path, content).rows
+    assert "opens in row 2 and closes in row 4" in rows[0].fault
+    assert [(row.id, row.fault) for row in rows[1:]] == [("b", None), ("c", None), ("d", None)]
+
+
+def test_a_passage_may_have_paragraphs(tmp_path):
+    (row,) = read(tmp_path, 'text,audio\n"One, two.\nThree, four.",a.wav').rows
+    assert (row.get("text"), row.fault) == ("One, two.\nThree, four.", None)
+
+
+def test_a_cell_merged_down_a_workbook_is_in_each_row(tmp_path):
+    book = openpyxl.Workbook()
+    for row in [["audio", "text"], ["a.wav", "Hi"], ["b.wav"]]:
+        book.active.append(row)
+    book.active.merge_cells("B2:B3")
+    book.save(tmp_path / "a.xlsx")
+    assert [row.get("text") for row in read_table(tmp_path / "a.xlsx").rows] == ["Hi", "Hi"]
