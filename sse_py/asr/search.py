@@ -13,7 +13,10 @@ from sse_py.asr.prompt_graph import (
     emission_scores,
     reading_graph,
 )
+from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import AlignConfig
+
+FRAMES_A_CALL = 10
 
 
 def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
@@ -27,7 +30,12 @@ def best_path(graph: PromptGraph, scores: np.ndarray) -> BestPath | None:
     fst = _to_openfst(graph)
     options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, MAX_ACTIVE_STATES)
     decoder = kaldi_decoder.FasterDecoder(fst, options)
-    decoder.decode(kaldi_decoder.DecodableCtc(np.ascontiguousarray(scores)))
+    decodable = kaldi_decoder.DecodableCtc(np.ascontiguousarray(scores))
+    decoder.init_decoding()
+    # The decoder holds the interpreter's lock, so other threads run only between its calls.
+    for _ in range(0, len(scores), FRAMES_A_CALL):
+        checkpoint()
+        decoder.advance_decoding(decodable, FRAMES_A_CALL)
     if not decoder.reached_final():
         return None
     _, _, tags, weight = kaldifst.get_linear_symbol_sequence(decoder.get_best_path()[1])

@@ -84,6 +84,9 @@ class Assessment(BaseModel):
     pauses: list[Pause] = []
     words: list[WordResult] = []
 
+    def has_reason(self, *reasons: Reason) -> bool:
+        return any(own.code == reason.code for own in self.reasons for reason in reasons)
+
     def to_dict(self) -> dict[str, Any]:
         return self.model_dump(mode="json")
 

@@ -35,7 +35,7 @@ def grade_speaker(
 ) -> SpeakerGrade:
     """Responses without scores are left out of the mean: a dead microphone is no failed test."""
     rubric, scored = model.info.rubric, [a.scores for a in assessments if a.scores]
-    unusable = sum(not a.scores or any(r in _UNUSUAL for r in a.reasons) for a in assessments)
+    unusable = sum(not a.scores or a.has_reason(*_UNUSUAL) for a in assessments)
     doubts, grades = [UNUSABLE] * (3 * unusable >= len(assessments)), {}
     for aspect, calibration in model.trust.info.aspects.items() if scored else ():
         values, stds = np.array([(s[aspect].value, s[aspect].std) for s in scored]).T

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import EncoderConfig
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, Arrays
 
@@ -52,6 +53,7 @@ class Encoder(ABC):
         kept: list[list[np.ndarray]] = [[] for _ in waves]
         size = max(batch_frames // WINDOW_FRAMES, 1)
         for first in range(0, len(work), size):
+            checkpoint()
             batch = work[first : first + size]
             cuts = [waves[i][w.start * FRAME_SAMPLES : w.end * FRAME_SAMPLES] for i, w in batch]
             for (index, w), frames in zip(batch, self.encode_batch(cuts), strict=True):

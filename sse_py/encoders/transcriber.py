@@ -10,6 +10,7 @@ import torch
 from transformers import AutoTokenizer, WhisperForConditionalGeneration
 from transformers.utils.logging import disable_progress_bar
 
+from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.frames import SAMPLE_RATE
@@ -97,6 +98,7 @@ class Transcriber:
         tokens: list[int] = []
         feed = [english_id, *self._task]
         while len(tokens) < limit:
+            checkpoint()
             output = self._whisper(
                 encoder_outputs=states,
                 decoder_input_ids=torch.tensor([feed]),

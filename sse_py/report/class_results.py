@@ -2,12 +2,13 @@
 
 import io
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from pydantic import ValidationError
 
 from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment
+from sse_py.assess.reasons import OFF_PROMPT
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_user_text
 from sse_py.core.rubric import Rubric, Scale, Score
@@ -17,11 +18,12 @@ MAKE_ONE = "`sse score --table FILE --out results.jsonl` writes one."
 
 @dataclass(frozen=True)
 class ClassResults:
-    """The rubric has no aspects where nothing could be scored."""
+    """`reviews` holds people's scores, by an assessment's position."""
 
     path: Path
     assessments: list[Assessment]
     rubric: Rubric
+    reviews: dict[int, dict[str, float]] = field(default_factory=dict)
 
     @classmethod
     def read(cls, path: Path) -> "ClassResults":
@@ -35,11 +37,29 @@ class ClassResults:
         (low, high), *other_scales = {assessment.scale for assessment in assessments}
         if other_scales or len(aspects) > 1:
             raise UserError(f"{path} mixes the results of models with different rubrics. Split it.")
-        rubric = Rubric(aspects=next(iter(aspects.values()), []), scale=Scale(low=low, high=high))
-        return cls(path, assessments, rubric)
+        names = next(iter(aspects.values()), ["total"])
+        for assessment in assessments:
+            # Format 1 may hold zeros for a reading that the model could not judge.
+            if assessment.status == "review" and assessment.has_reason(OFF_PROMPT):
+                assessment.scores = assessment.words_correct_per_minute = None
+                assessment.completeness = None
+        return cls(path, assessments, Rubric(aspects=names, scale=Scale(low=low, high=high)))
 
     def main_score(self, assessment: Assessment) -> Score | None:
         return assessment.scores[self.rubric.main_aspect] if assessment.scores else None
+
+    def final_scores(self, position: int) -> dict[str, float]:
+        """A person's where there is one, and else the model's."""
+        modelled = self.assessments[position].scores or {}
+        return {name: score.value for name, score in modelled.items()} | self.by_person(position)
+
+    def by_person(self, position: int) -> dict[str, float]:
+        return self.reviews.get(position, {})
+
+    def status(self, position: int) -> str:
+        """`reviewed` once a person has given the main score."""
+        is_reviewed = self.rubric.main_aspect in self.by_person(position)
+        return "reviewed" if is_reviewed else self.assessments[position].status
 
 
 def _parse(line: str, place: str) -> Assessment:
@@ -58,5 +78,5 @@ def _parse(line: str, place: str) -> Assessment:
         return Assessment.model_validate(fields)
     except ValidationError as error:
         fault = error.errors()[0]
-        field = ".".join(map(str, fault["loc"]))
-        raise UserError(f"{place} is not an assessment: {field}: {fault['msg']}.") from None
+        name = ".".join(map(str, fault["loc"]))
+        raise UserError(f"{place} is not an assessment: {name}: {fault['msg']}.") from None

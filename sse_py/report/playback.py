@@ -1,18 +1,13 @@
 """What a page needs to play and draw a recording."""
 
 import io
-import os
-from pathlib import Path
 
 import av
 import numpy as np
 from pydantic import BaseModel
 
-from sse_py.assess.assessment import Assessment
-from sse_py.audio.decode import load_audio, read_audio_file, to_frame
+from sse_py.audio.decode import to_frame
 from sse_py.audio.prosody import track_prosody
-from sse_py.core.errors import RecordingError
-from sse_py.core.files import bytes_digest
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, SAMPLE_RATE
 
 
@@ -42,21 +37,3 @@ def as_flac(samples: np.ndarray) -> bytes:
         frame.pts = 0
         container.mux([*stream.encode(frame), *stream.encode(None)])
     return stored.getvalue()
-
-
-def find_audio(assessment: Assessment, results: Path) -> Path | None:
-    """Where it was scored or, if the folder has moved since, beside the results file."""
-    beside = assessment.audio and results.absolute().parent / assessment.audio.replace("\\", "/")
-    places = (Path(place) for place in (assessment.audio_path, beside) if place)
-    return next(filter(os.path.isfile, places), None)
-
-
-def scored_samples(assessment: Assessment, results: Path) -> np.ndarray:
-    """Raises `RecordingError` where the audio is gone, or is no longer what was scored."""
-    path = find_audio(assessment, results)
-    if path is None:
-        raise RecordingError("missing_audio", "The audio file was not found.")
-    data = read_audio_file(path)
-    if assessment.audio_digest not in (None, bytes_digest(data)):
-        raise RecordingError("bad_audio", "The audio file is not the one that was scored.")
-    return load_audio(data)

@@ -9,14 +9,19 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
+from typing import Any, NamedTuple
 
 from sse_py.assess.assessment import Assessment
+from sse_py.audio.decode import load_audio
 from sse_py.core.errors import RecordingError, UserError
+from sse_py.core.files import write_file
 from sse_py.core.progress import Progress
+from sse_py.report.audio_finder import AudioFinder
 from sse_py.report.class_results import ClassResults
 from sse_py.report.class_summary import distribution, missed_sounds
 from sse_py.report.pages import STATIC, render_page
-from sse_py.report.playback import as_flac, scored_samples, trace_of
+from sse_py.report.playback import as_flac, trace_of
+from sse_py.report.shown import FILE_FAULTS, shown, shown_id
 
 MARKER = ".sse-report"
 MAX_JOBS = 8
@@ -25,20 +30,32 @@ RECORDINGS_A_JOB = 16
 log = logging.getLogger(__name__)
 
 
+class _Page(NamedTuple):
+    number: int
+    assessment: Assessment
+    by_person: dict[str, float]
+    status: str
+    audio: Path | str
+    """The file, or why there is none."""
+
+
 def write_site(results: ClassResults, folder: Path) -> None:
     _prepare(folder)
     shutil.copytree(STATIC, folder / "static", copy_function=shutil.copyfile, dirs_exist_ok=True)
-    count = len(results.assessments)
-    write = partial(_write_recording, folder / "recordings", results.path, count)
+    count, finder = len(results.assessments), AudioFinder(results.path)
+    write = partial(_write_recording, folder / "recordings", count)
+    pages = (
+        _Page(place + 1, own, results.by_person(place), results.status(place), _audio(finder, own))
+        for place, own in enumerate(results.assessments)
+    )
     progress, faults = Progress("pages", count), Counter[str | None]()
     with ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_JOBS, count)) as pool:
-        numbers = range(1, count + 1)
-        for fault in pool.map(write, numbers, results.assessments, chunksize=RECORDINGS_A_JOB):
+        for fault in pool.map(write, pages, chunksize=RECORDINGS_A_JOB):
             faults[fault] += 1
             progress.update(faults.total())
     for fault in filter(None, faults):
         log.warning("%d of %d pages have no audio. %s", faults[fault], count, fault)
-    (folder / "index.html").write_text(_class_page(results), encoding="utf-8")
+    write_file(folder / "index.html", _class_page(results))
 
 
 def _prepare(folder: Path) -> None:
@@ -46,47 +63,53 @@ def _prepare(folder: Path) -> None:
     if folder.exists() and any(folder.iterdir()) and not (folder / MARKER).exists():
         raise UserError(f"{folder} is not empty, and is not a report. Name a new folder.")
     (folder / "recordings").mkdir(parents=True, exist_ok=True)
-    (folder / MARKER).write_text("`sse report` may replace the report in this folder.\n")
+    write_file(folder / MARKER, "`sse report` may replace the report in this folder.\n")
     (folder / "index.html").unlink(missing_ok=True)
     for path in (folder / "recordings").iterdir():
         if re.fullmatch(r"\d+\.(html|sse\.flac)", path.name):
             path.unlink()
 
 
-def _write_recording(
-    folder: Path, results: Path, count: int, number: int, assessment: Assessment
-) -> str | None:
-    """Returns why the page has no audio, if it has none."""
-    # The page may be shared, and the path would tell of the teacher's folders.
-    shown = {"assessment": assessment.model_dump(exclude={"audio", "audio_path"})}
-    playback, fault = {}, None
+def _audio(finder: AudioFinder, assessment: Assessment) -> Path | str:
     try:
-        samples = scored_samples(assessment, results)
-        (folder / f"{number}.sse.flac").write_bytes(as_flac(samples))
-        playback = {"audio": f"{number}.sse.flac", "trace": trace_of(samples).model_dump()}
+        return finder.find(assessment)
     except RecordingError as error:
-        fault = str(error)
-    page = render_page(
-        "recording.html",
-        assessment=assessment,
-        number=number,
-        count=count,
-        data={**shown, **playback, "audio_fault": fault},
-    )
-    (folder / f"{number}.html").write_text(page, encoding="utf-8")
-    return fault
+        return str(error)
+
+
+def _write_recording(folder: Path, count: int, page: _Page) -> str | None:
+    """Returns why the page has no audio, if it has none."""
+    data: dict[str, Any] = {
+        "assessment": shown(page.assessment) | {"status": page.status},
+        "by_person": page.by_person,
+        "audio_fault": page.audio if isinstance(page.audio, str) else None,
+    }
+    if isinstance(page.audio, Path):
+        try:
+            samples, name = load_audio(page.audio), f"{page.number}.sse.flac"
+            write_file(folder / name, as_flac(samples))
+            data |= {"audio": name, "trace": trace_of(samples).model_dump()}
+        except RecordingError as error:
+            data["audio_fault"] = FILE_FAULTS.get(error.code, str(error))
+    html = render_page("recording.html", number=page.number, count=count, data=data)
+    write_file(folder / f"{page.number}.html", html)
+    return data["audio_fault"]
 
 
 def _class_page(results: ClassResults) -> str:
     assessments, rubric = results.assessments, results.rubric
-    values = [score.value for a in assessments if (score := results.main_score(a))]
+    places = range(len(assessments))
+    finals = (results.final_scores(place).get(rubric.main_aspect) for place in places)
+    values = [value for value in finals if value is not None]
     return render_page(
         "class.html",
         title=results.path.stem,
+        results=results,
+        shown_id=shown_id,
         assessments=assessments,
         rubric=rubric,
         has_speakers=any(assessment.speaker for assessment in assessments),
-        statuses=Counter(assessment.status for assessment in assessments),
+        statuses=Counter(map(results.status, places)),
         median=median(values) if values else None,
         distribution=distribution(values, rubric.scale) if values else [],
         sounds=missed_sounds(assessments),

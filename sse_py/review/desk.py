@@ -2,19 +2,24 @@
 
 import csv
 import io
+import itertools
 import logging
 from collections import Counter
 from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+from sse_py.assess import reasons
 from sse_py.assess.assessment import Assessment
-from sse_py.core.errors import UserError
+from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import digest_of
+from sse_py.report.audio_finder import AudioFinder
 from sse_py.report.class_results import ClassResults
-from sse_py.report.playback import find_audio
 from sse_py.report.results_file import spreadsheet_safe
 from sse_py.review.store import ReviewStore
+
+REVIEWS_SUFFIX = ".reviews.sqlite"
 
 log = logging.getLogger(__name__)
 
@@ -26,11 +31,10 @@ class BadScoreError(UserError):
 class Desk:
     def __init__(self, path: Path) -> None:
         self.results = ClassResults.read(path)
-        self.rubric = self.results.rubric
-        if not self.rubric.aspects:
-            raise UserError(f"No recording of {path} has scores, so its aspects are unknown.")
-        self.recordings = {_key(assessment): assessment for assessment in self.results.assessments}
-        self.store = ReviewStore(path.with_name(f"{path.stem}.reviews.sqlite"))
+        self.rubric, self.audio = self.results.rubric, AudioFinder(path)
+        self._keys = list(map(_key, self.results.assessments))
+        self.recordings = dict(zip(self._keys, self.results.assessments, strict=True))
+        self.store = ReviewStore(path.with_name(f"{path.stem}{REVIEWS_SUFFIX}"))
         if others := [
             k for k, own in self.store.scores().items() if own and k not in self.recordings
         ]:
@@ -40,14 +44,27 @@ class Desk:
                 self.store.path,
             )
 
+    def reviewed_results(self) -> ClassResults:
+        stored = self.store.scores()
+        reviews = {place: stored[key] for place, key in enumerate(self._keys) if stored.get(key)}
+        return replace(self.results, reviews=reviews)
+
+    def describe_reviews(self) -> str:
+        path, count = self.store.path, len(self.reviewed_results().reviews)
+        if count:
+            return f"used the reviews of {count} of {len(self._keys)} recordings, from {path}"
+        others = sorted(p.name for p in path.parent.glob(f"*{REVIEWS_SUFFIX}") if p != path)
+        advice = f" To use those in {' or '.join(others)}, copy it to that name." * bool(others)
+        return f"found no reviews in {path}, so no score is a person's.{advice}"
+
     def most_doubtful_first(self) -> list[str]:
         """Flagged recordings lead, and of those, the ones that may not be readings at all."""
 
         def doubt(key: str) -> tuple[bool, bool, float]:
             assessment = self.recordings[key]
             score = self.results.main_score(assessment)
-            is_unread = any(reason.code == "off_prompt" for reason in assessment.reasons)
-            return assessment.status == "review", is_unread, score.std if score else float("inf")
+            is_unread = assessment.has_reason(reasons.OFF_PROMPT, reasons.WEAK_MATCH)
+            return is_flagged(assessment), is_unread, score.std if score else float("inf")
 
         return sorted(self.recordings, key=doubt, reverse=True)
 
@@ -67,21 +84,33 @@ class Desk:
         return text.getvalue().encode("utf-8-sig")
 
     def _rows(self, people_only: bool) -> Iterator[list[Any]]:
-        aspects, reviews, uses = self.rubric.aspects, self.store.scores(), Counter[str]()
+        results, aspects, uses = self.reviewed_results(), self.rubric.aspects, Counter[str]()
         sources = [f"{aspect}_by" for aspect in aspects]
         yield ["id", "audio", "speaker", "text", *aspects, *sources, "model_status"]
-        for number, (key, assessment) in enumerate(self.recordings.items(), 1):
-            modelled = {} if people_only else assessment.scores or {}
-            final = {aspect: (score.value, "model") for aspect, score in modelled.items()}
-            final |= {aspect: (score, "person") for aspect, score in reviews.get(key, {}).items()}
-            scores, givers = zip(*(final.get(a, (None, None)) for a in aspects), strict=True)
+        for place in dict(zip(self._keys, itertools.count(), strict=False)).values():
+            assessment, by_person = results.assessments[place], results.by_person(place)
+            final = by_person if people_only else results.final_scores(place)
+            scores = [final.get(aspect) for aspect in aspects]
+            givers = ["person" if a in by_person else "model" * (a in final) for a in aspects]
             # In a rated table, rows that share an id are one recording.
-            name = assessment.id or str(number)
+            name = assessment.id or str(place + 1)
             uses[name] += 1
             name += f" ({uses[name]})" if uses[name] > 1 else ""
-            audio = find_audio(assessment, self.results.path) or assessment.audio_path
-            described = [name, audio and str(audio), assessment.speaker, assessment.text]
+            described = [name, self._path_of(assessment), assessment.speaker, assessment.text]
             yield [*described, *scores, *givers, assessment.status]
+
+    def _path_of(self, assessment: Assessment) -> str | None:
+        """Blank where another take stands in its place, which the scores are not for."""
+        try:
+            return str(self.audio.find(assessment))
+        except RecordingError as error:
+            log.warning("%a: %s", assessment.id, error)
+            return assessment.audio_path if error.code == "missing_audio" else None
+
+
+def is_flagged(assessment: Assessment) -> bool:
+    """A recording that is off the prompt gets the lowest score, so a person should confirm it."""
+    return assessment.status in ("review", "off_prompt")
 
 
 def _key(assessment: Assessment) -> str:

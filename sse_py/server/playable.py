@@ -1,16 +1,18 @@
 """An assessment with its sound and picture, in one answer, so that the server keeps nothing."""
 
 import base64
+from typing import Any
 
 import numpy as np
 from pydantic import BaseModel
 
 from sse_py.assess.assessment import Assessment
 from sse_py.report.playback import Trace, as_flac, trace_of
+from sse_py.report.shown import shown
 
 
 class Playable(BaseModel):
-    assessment: Assessment
+    assessment: dict[str, Any]
     trace: Trace | None = None
     flac: str | None = None
     """In base64."""
@@ -19,4 +21,4 @@ class Playable(BaseModel):
     @classmethod
     def of(cls, assessment: Assessment, samples: np.ndarray) -> "Playable":
         flac = base64.b64encode(as_flac(samples)).decode()
-        return cls(assessment=assessment, trace=trace_of(samples), flac=flac)
+        return cls(assessment=shown(assessment), trace=trace_of(samples), flac=flac)

@@ -5,9 +5,10 @@ from typing import Any
 from fastapi import APIRouter, Response
 
 from sse_py.assess.assessment import Assessment
+from sse_py.audio.decode import load_audio
 from sse_py.core.errors import RecordingError, UserError
-from sse_py.report.playback import scored_samples
-from sse_py.review.desk import BadScoreError, Desk
+from sse_py.report.shown import shown, shown_id
+from sse_py.review.desk import BadScoreError, Desk, is_flagged
 from sse_py.server.playable import Playable
 from sse_py.server.refusals import RefusedError
 
@@ -22,16 +23,19 @@ def review_routes(desk: Desk) -> APIRouter:
 
     @router.get("")
     def queue() -> dict[str, Any]:
-        reviews = desk.store.scores()
+        ordered = ((key, desk.recordings[key]) for key in desk.most_doubtful_first())
         rows = [
-            {
-                "key": key,
-                **desk.recordings[key].model_dump(include={"id", "speaker", "status"}),
-                "scores": reviews.get(key, {}),
-            }
-            for key in desk.most_doubtful_first()
+            {"key": key, "id": shown_id(own), "speaker": own.speaker, "flagged": is_flagged(own)}
+            for key, own in ordered
         ]
-        return {"name": desk.results.path.name, **desk.rubric.model_dump(), "recordings": rows}
+        main = desk.rubric.main_aspect
+        aspects = sorted(desk.rubric.aspects, key=lambda aspect: aspect != main)
+        described = {"name": desk.results.path.name, "scale": desk.rubric.scale}
+        return {**described, "aspects": aspects, "recordings": rows}
+
+    @router.get("/scores")
+    def scores() -> dict[str, dict[str, float]]:
+        return desk.store.scores()
 
     @router.get("/export")
     def export(people_only: bool = False) -> Response:
@@ -42,9 +46,9 @@ def review_routes(desk: Desk) -> APIRouter:
     def playable(key: str) -> Playable:
         assessment = recording(key)
         try:
-            return Playable.of(assessment, scored_samples(assessment, desk.results.path))
+            return Playable.of(assessment, load_audio(desk.audio.find(assessment)))
         except RecordingError as error:
-            return Playable(assessment=assessment, audio_fault=str(error))
+            return Playable(assessment=shown(assessment), audio_fault=str(error))
 
     @router.patch("/recordings/{key}/scores", status_code=204)
     def save(key: str, scores: dict[str, float | None]) -> None:

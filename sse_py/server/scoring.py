@@ -1,22 +1,28 @@
 """The scoring calls."""
 
 import asyncio
+import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import PureWindowsPath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, File, Form, Response, UploadFile
+from fastapi import APIRouter, File, Form, Request, Response, UploadFile
 from pydantic import BaseModel
 
 from sse_py.assess.assessment import Assessment
 from sse_py.assess.scorer import Scorer
 from sse_py.audio.decode import load_audio
+from sse_py.core.cancelling import cancelled_by
+from sse_py.core.errors import RecordingError
+from sse_py.core.frames import SAMPLE_RATE
 from sse_py.server.playable import Playable
-from sse_py.server.refusals import Refusal
+from sse_py.server.refusals import Refusal, RefusedError
 
 SCORE_PATH, FEEDBACK_PATH = "/v1/score", "/v1/feedback"
+FIELDS = ("audio", "text", "phones")
 TOO_BIG = ("too_large", "too_long", "prompt_too_long")
+HUNG_UP = 499
 REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Refusal, "description": description}
     for status, description in {
@@ -30,44 +36,94 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
 AudioField = Annotated[
     UploadFile, File(description="The recording, in any format that FFmpeg reads.")
 ]
+# The docs' form starts with each field's example, which would otherwise be the word "string".
 TextField = Annotated[
-    str | None, Form(description="The prompt. Without it, speech is transcribed.")
+    str, Form(description="The prompt. Without it, speech is transcribed.", examples=[""])
 ]
-PhonesField = Annotated[str | None, Form(description="Its pronunciation, as in `W IY | K AO L`.")]
+PhonesField = Annotated[
+    str, Form(description="Its pronunciation, as in `W IY | K AO L`.", examples=[""])
+]
 
 
 def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
     router, pool = APIRouter(), ThreadPoolExecutor(workers, "scorer")
 
-    async def answer(
-        upload: UploadFile,
-        text: str | None,
-        phones: str | None,
-        present: Callable[[Assessment, bytes], BaseModel],
-    ) -> Response:
-        def work() -> Response:
-            # Read only now, so that a waiting upload takes no memory.
-            data, name = upload.file.read(), PureWindowsPath(upload.filename or "")
-            assessment = scorer.score(data, text, phones=phones, id=name.stem or None)
-            assessment.audio = name.name or None
-            if assessment.status != "error":
-                return _json(present(assessment, data), 200)
-            return _json(assessment, 413 if assessment.reasons[0].code in TOO_BIG else 422)
-
-        return await asyncio.wrap_future(pool.submit(work))
-
+    # An upload is read only when its turn comes, so that a waiting one takes no memory.
     @router.post(SCORE_PATH, response_model=Assessment, responses=REFUSALS)
     async def score(
-        audio: AudioField, text: TextField = None, phones: PhonesField = None
+        request: Request, audio: AudioField, text: TextField = "", phones: PhonesField = ""
     ) -> Response:
-        """Assess one recording. Check `status`: `scores` is null where there is no speech."""
-        return await answer(audio, text, phones, lambda assessment, _data: assessment)
+        """Assess one recording. Check `status`, since `scores` may be null."""
+
+        def work() -> Response:
+            name = PureWindowsPath(audio.filename or "")
+            assessment = scorer.score(
+                audio.file.read(), text or None, phones=phones or None, id=name.stem or None
+            )
+            assessment.audio = name.name or None
+            return _answer(assessment)
+
+        await _refuse_other_fields(request)
+        return await _while_connected(request, pool, work)
 
     @router.post(FEEDBACK_PATH, include_in_schema=False)
-    async def feedback(audio: AudioField, text: TextField = None) -> Response:
-        return await answer(audio, text, None, lambda a, data: Playable.of(a, load_audio(data)))
+    async def feedback(request: Request, audio: AudioField, text: TextField = "") -> Response:
+        def work() -> Response:
+            try:
+                samples = load_audio(audio.file.read())
+            except RecordingError as error:
+                return _answer(scorer.failure(error))
+            assessment = scorer.score(samples, text or None, sample_rate=SAMPLE_RATE)
+            if assessment.status == "error":
+                return _answer(assessment)
+            return _json(Playable.of(assessment, samples), 200)
+
+        return await _while_connected(request, pool, work)
 
     return router
+
+
+async def _refuse_other_fields(request: Request) -> None:
+    """A prompt under another name would go unread, and any reading would then score well."""
+    names = [name for name, _ in (await request.form()).multi_items()]
+    faults = [f"{name!a} is no field of this form." for name in names if name not in FIELDS]
+    faults += [f"{name!a} is given twice." for name in FIELDS if names.count(name) > 1]
+    misplaced = (name for name in request.query_params if name in FIELDS)
+    faults += [f"{name!a} belongs in the form, not the address." for name in misplaced]
+    if faults:
+        raise RefusedError(422, "bad_request", f"{faults[0]} Its fields: {', '.join(FIELDS)}.")
+
+
+async def _while_connected(
+    request: Request, pool: ThreadPoolExecutor, work: Callable[[], Response]
+) -> Response:
+    """If the client hangs up, work that waits is dropped and work that has begun is cut short."""
+    hung_up = threading.Event()
+
+    def run() -> Response:
+        with cancelled_by(hung_up):
+            return work()
+
+    async def watch() -> None:
+        while (await request.receive())["type"] != "http.disconnect":
+            pass
+        hung_up.set()
+        job.cancel()
+
+    job = pool.submit(run)
+    watcher, answer = asyncio.create_task(watch()), asyncio.wrap_future(job)
+    try:
+        await asyncio.wait([answer])
+    finally:
+        watcher.cancel()
+    is_dropped = answer.cancelled() or (answer.exception() and hung_up.is_set())
+    return Response(status_code=HUNG_UP) if is_dropped else answer.result()
+
+
+def _answer(assessment: Assessment) -> Response:
+    if assessment.status != "error":
+        return _json(assessment, 200)
+    return _json(assessment, 413 if assessment.reasons[0].code in TOO_BIG else 422)
 
 
 def _json(body: BaseModel, status: int) -> Response:

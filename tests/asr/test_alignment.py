@@ -1,10 +1,13 @@
 import itertools
+import threading
+from concurrent.futures import CancelledError
 
 import numpy as np
 import pytest
 
 from sse_py.asr.prompt_graph import NO_WORD, reading_graph
 from sse_py.asr.search import align_reading
+from sse_py.core.cancelling import cancelled_by
 from sse_py.core.config import AlignConfig
 from sse_py.text.phones import PHONES
 from tests.asr.helpers import heard, words_of
@@ -63,3 +66,16 @@ def test_a_missed_line_is_jumped():
 def test_the_graph_grows_in_step_with_the_prompt():
     short, long = (reading_graph(words_of(PROMPT) * n, AlignConfig()) for n in (25, 250))
     assert len(long.arcs) < 10.5 * len(short.arcs)
+
+
+def test_a_long_search_pauses_for_other_threads_and_can_be_called_off():
+    class CalledOffLater(threading.Event):
+        asked = 0
+
+        def is_set(self):
+            self.asked += 1
+            return self.asked > 50
+
+    words, chain = words_of("K AE T") * 100, heard("K AE T " * 100)
+    with cancelled_by(CalledOffLater()), pytest.raises(CancelledError):
+        align_reading(words, chain, AlignConfig())

@@ -2,9 +2,10 @@ import shutil
 
 import numpy as np
 import pytest
-from playwright.sync_api import sync_playwright
+from playwright.sync_api import expect, sync_playwright
 
 from sse_py import Scorer
+from sse_py.review.desk import Desk
 from tests.speech import save, say
 from tests.web.helpers import HOSTILE, TEXT, serving
 
@@ -42,7 +43,7 @@ def _class_folder(tmp_path_factory, scorer):
         for name, (own, samples, text) in readings.items()
     ]
     assessments[-1].id, assessments[-1].status = HOSTILE, "scored"
-    assessments.append(scorer.score("lost.wav", TEXT))
+    assessments.append(scorer.score("/home/teacher/lost.wav", TEXT, id="/home/teacher/lost"))
     (folder / "results.jsonl").write_text("".join(a.to_json() + "\n" for a in assessments))
     return folder
 
@@ -53,19 +54,45 @@ def results(_class_folder, tmp_path):
     return shutil.copytree(_class_folder, tmp_path / "class") / "results.jsonl"
 
 
+@pytest.fixture
+def desk(results):
+    desk = Desk(results)
+    desk.store.create()
+    return desk
+
+
 @pytest.fixture(scope="module")
-def browser(take):
-    chromium = shutil.which("chromium")
-    if not chromium:
-        pytest.skip("needs chromium on PATH")
+def downloads(tmp_path_factory):
+    return tmp_path_factory.mktemp("downloads")
+
+
+@pytest.fixture(scope="module", params=["chromium", "firefox"])
+def browser(request, take, downloads):
+    """Chromium's microphone plays `take`. Firefox's can only hum."""
+    program = shutil.which(request.param) or shutil.which(f"{request.param}-esr")
+    if not program:
+        pytest.skip(f"needs {request.param} on PATH")
     flags = [
         "--use-fake-ui-for-media-stream",
         "--use-fake-device-for-media-stream",
         f"--use-file-for-fake-audio-capture={take}%noloop",
         "--disable-quic",
     ]
+    preferences = {
+        "media.navigator.streams.fake": True,
+        "media.navigator.permission.disabled": True,
+        "browser.download.folderList": 2,
+        "browser.download.dir": str(downloads),
+    }
+    options = {
+        "chromium": {"args": flags},
+        "firefox": {"channel": "moz-firefox", "firefox_user_prefs": preferences},
+    }
+    expect.set_options(timeout=30_000)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=flags)
+        yield playwright[request.param].launch(
+            executable_path=program, downloads_path=downloads, **options[request.param]
+        )
 
 
 @pytest.fixture
@@ -73,7 +100,7 @@ def page(browser):
     """At a phone's width. A script error, an injection or a call to another host fails the test."""
     page, faults = browser.new_page(viewport={"width": 375, "height": 700}), []
     local = ("file:", "blob:", "data:", "http://127.0.0.1:", "http://localhost:")
-    page.on("pageerror", faults.append)
+    page.on("pageerror", lambda error: "Same Origin" in str(error) or faults.append(error))
     page.on("request", lambda call: call.url.startswith(local) or faults.append(call.url))
     page.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
     yield page

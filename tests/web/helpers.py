@@ -16,11 +16,11 @@ SSE = [sys.executable, "-m", "sse_py.cli"]
 
 
 @contextmanager
-def serving(scorer, desk=None, token=None, workers=2, queue=8):
+def serving(scorer, desk=None, token=None, workers=2, queue=8, port=0):
     """A client of a real server on a thread of this process."""
     config = uvicorn.Config(create_app(scorer, desk, token, workers, queue), log_level="warning")
     server = uvicorn.Server(config)
-    with socket.create_server(("127.0.0.1", 0)) as listener:
+    with socket.create_server(("127.0.0.1", port)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[listener]])
         thread.start()

@@ -2,9 +2,10 @@ import io
 import json
 import socket
 import subprocess
+import threading
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
@@ -129,3 +130,37 @@ def test_the_openapi_document_describes_the_assessment(client):
     document = client.get("/openapi.json").json()
     assert list(document["paths"]) == ["/v1/score", "/health"]
     assert "Assessment" in json.dumps(document["paths"]["/v1/score"]["post"]["responses"]["200"])
+
+
+def test_a_prompt_under_another_name_is_refused_by_that_name(client, take):
+    for options, name in [
+        ({"data": {"reference_text": TEXT}}, "'reference_text'"),
+        ({"params": {"text": TEXT}}, "'text'"),
+    ]:
+        response = client.post("/v1/score", files={"audio": take.read_bytes()}, **options)
+        assert cause(response) == (422, "bad_request")
+        assert name in response.json()["reasons"][0]["message"]
+
+
+def test_clients_that_hang_up_lose_their_places_and_are_not_scored(scorer, take, monkeypatch):
+    score, begun, finished, hung_up = scorer.score, threading.Semaphore(0), [], threading.Event()
+
+    def score_after_the_hang_up(*arguments, **options):
+        begun.release()
+        hung_up.wait()
+        finished.append(score(*arguments, **options))
+        return finished[-1]
+
+    monkeypatch.setattr(scorer, "score", score_after_the_hang_up)
+    body = PART + take.read_bytes() + b"\r\n--b--\r\n"
+    with serving(scorer, workers=1, queue=5) as client:
+        with ExitStack() as connections:
+            for _ in range(6):
+                connections.enter_context(started_upload(client, len(body))).sendall(body)
+            begun.acquire()
+            assert cause(post(client, b"")) == (503, "busy")
+        while client.post("/v1/score").status_code == 503:
+            time.sleep(0.05)
+        hung_up.set()
+        assert post(client, take.read_bytes()).status_code == 200
+    assert len(finished) == 1

@@ -75,3 +75,10 @@ def test_the_trace_and_the_sound_are_the_recordings():
     trace = trace_of(samples)
     assert (trace.peaks[10], trace.pitch[10], trace.peaks[50], trace.pitch[50]) == (0, 0, 100, 200)
     np.testing.assert_allclose(load_audio(as_flac(samples)), samples, atol=1e-4)
+
+
+def test_no_page_tells_of_the_teachers_folders(results, tmp_path):
+    write_site(ClassResults.read(results), tmp_path / "site")
+    pages = "".join(path.read_text() for path in (tmp_path / "site").rglob("*.html"))
+    assert "lost" in pages
+    assert not any(folder in pages for folder in ("teacher", "/moved/", str(tmp_path)))

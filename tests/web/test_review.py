@@ -1,16 +1,19 @@
 import csv
 import io
+import re
+import shutil
 import sqlite3
 import subprocess
 
 import httpx
 import pytest
 
+from sse_py.assess import reasons
 from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_jsonl, write_jsonl
 from sse_py.corpus.importers import import_corpus
-from sse_py.review.desk import Desk
+from sse_py.review.desk import Desk, is_flagged
 from tests.web.helpers import HOSTILE, SSE, cause, serving, sse_serve
 
 
@@ -95,9 +98,54 @@ def test_the_desk_takes_only_its_recordings_and_scores_on_the_scale(scorer, resu
         path = f"/v1/review/recordings/{keys['slip']}"
         assert client.get(path).json()["flac"]
         assert (
-            "not found" in client.get(f"/v1/review/recordings/{keys['lost']}").json()["audio_fault"]
+            "not found"
+            in client.get(f"/v1/review/recordings/{keys['/home/teacher/lost']}").json()[
+                "audio_fault"
+            ]
         )
         assert cause(client.get("/v1/review/recordings/slip.wav")) == (404, "not_found")
         for scores in ({"total": 11}, {"fluency": 5, "charm": 5}, {"total": "NaN"}):
             assert cause(client.patch(f"{path}/scores", json=scores)) == (422, "bad_score")
     assert desk.store.scores() == {}
+
+
+def test_recordings_that_may_be_off_the_prompt_lead_the_queue(results):
+    rows = list(read_jsonl(results))
+    rows[0] |= {"status": "review", "reasons": [reasons.WEAK_MATCH.model_dump()]}
+    rows[4] |= {"status": "off_prompt", "reasons": [reasons.OFF_PROMPT.model_dump()]}
+    rows[0]["scores"]["total"]["std"] = rows[4]["scores"]["total"]["std"] = 0
+    write_jsonl(results, rows)
+    desk = Desk(results)
+    leading = [desk.recordings[key] for key in desk.most_doubtful_first()[:2]]
+    assert [(a.id, is_flagged(a)) for a in leading] == [("good", True), (HOSTILE, True)]
+
+
+def test_the_zero_that_format_1_gave_an_unjudged_reading_is_not_exported(results):
+    rows = list(read_jsonl(results))
+    rows[1]["reasons"] = [reasons.NOISY.model_dump(), reasons.OFF_PROMPT.model_dump()]
+    write_jsonl(results, rows)
+    assert [exported(results)["slip"][name] for name in ("total", "total_by")] == ["", ""]
+
+
+def test_an_export_says_which_reviews_it_used(results):
+    desk, keys = open_desk(results)
+    desk.record(keys["slip"], {"total": 1})
+    assert "reviews of 1 of 6 recordings" in desk.describe_reviews()
+    copy = shutil.copy(results, results.with_name("copy.jsonl"))
+    command = [*SSE, "export", copy, "--out", results.with_name("final.csv")]
+    said = subprocess.run(command, check=True, capture_output=True, text=True).stderr
+    assert re.search("found no reviews in .*copy.reviews.sqlite.*results.reviews.sqlite", said)
+
+
+@pytest.mark.parametrize("place", ["class/good.wav", "class/term 1/audio/good.wav", "good.wav"])
+def test_the_take_that_was_scored_is_found_though_another_has_its_old_path(
+    results, tmp_path, place
+):
+    (new_take := tmp_path / "old place" / "good.wav").parent.mkdir()
+    new_take.write_bytes(b"a new take")
+    write_jsonl(results, [next(read_jsonl(results)) | {"audio_path": str(new_take)}])
+    (moved := tmp_path / place).parent.mkdir(parents=True, exist_ok=True)
+    results.with_name("good.wav").rename(moved)
+    assert exported(results)["good"]["audio"] == str(moved)
+    moved.unlink()
+    assert exported(results)["good"]["audio"] == ""

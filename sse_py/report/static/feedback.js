@@ -2,23 +2,23 @@
 
 const STATUS_HEADINGS = {
   review: "A person should listen.",
+  reviewed: "A person has scored this.",
   off_prompt: "Off the prompt.",
   no_speech: "No score.",
   error: "No score.",
 };
 const WORD_NOTES = { none: "✓", mispronounced: "✗", omitted: "not said", inserted: "+ extra", repeated: "↻ again" };
 const MAX_WORD_LETTERS = 40;
-const WRONG_PHONE_BELOW = 1;
 
 // One recording's feedback, as the report, the home page and the review desk all show it.
-function showFeedback(holder, { assessment, trace, audio: source, audio_fault: fault }) {
+function showFeedback(holder, { assessment, trace, audio: source, audio_fault: fault, by_person: byPerson }) {
   const audio = source ? element("audio", { controls: "", preload: "auto", src: source }) : null;
   const picture = element("div", { class: "scroll", tabindex: 0 });
   const legend = "The line is pitch, and dashed boxes are pauses.";
   holder.replaceChildren();
   filled(holder, {}, [
     notices(assessment),
-    scoreTiles(assessment),
+    scoreTiles(assessment, byPerson ?? {}),
     reading(assessment, audio && wordPlayer(audio)),
     element(
       "section",
@@ -44,17 +44,27 @@ function notices({ status, reasons }) {
   return element("p", { class: "notice" }, heading, reasons.map((reason) => reason.message).join(" "));
 }
 
-function scoreTiles({ scores, scale: [low, high] }) {
-  const tiles = Object.entries(scores ?? {}).map(([aspect, score]) => {
+function scoreTiles({ scores, scale: [low, high] }, byPerson) {
+  const tiles = Object.keys({ ...scores, ...byPerson }).map((aspect) => {
+    const score = scores?.[aspect];
+    const tile = (value, ...notes) =>
+      element(
+        "li",
+        { class: "card" },
+        capitalised(aspect),
+        element("strong", {}, value, element("small", {}, ` / ${high}`)),
+        notes,
+      );
+    if (Object.hasOwn(byPerson, aspect)) {
+      return tile(`${byPerson[aspect]}`, "by a person", score && `; the model gave ${score.value.toFixed(1)}`);
+    }
     const bar = element("span", { class: "interval" });
     for (const end of ["low", "high", "value"]) {
       bar.style.setProperty(`--${end}`, `${(100 * (score[end] - low)) / (high - low)}%`);
     }
-    const value = element("strong", {}, score.value.toFixed(1), element("small", {}, ` / ${high}`));
-    const range = `90%: ${score.low.toFixed(1)} to ${score.high.toFixed(1)}`;
-    return element("li", { class: "card" }, capitalised(aspect), value, bar, range);
+    return tile(score.value.toFixed(1), bar, `90%: ${score.low.toFixed(1)} to ${score.high.toFixed(1)}`);
   });
-  return scores && element("ul", { class: "tiles" }, tiles);
+  return tiles.length ? element("ul", { class: "tiles" }, tiles) : null;
 }
 
 function wordPlayer(audio) {
@@ -83,13 +93,28 @@ function reading(assessment, play) {
   const title = element("h2", {}, assessment.text_source === "transcript" ? "Transcript" : "Reading");
   if (!words.length) return text && element("section", { class: "card" }, title, element("p", {}, text));
 
-  const detail = element("div", { class: "scroll", "aria-live": "polite" });
+  const detail = element("div", { class: "detail", "aria-live": "polite" });
   const buttons = words.map(wordButton);
-  const choose = (index) => {
-    markCurrent(buttons, buttons[index]);
-    detail.replaceChildren(soundTable(words[index]));
-    buttons.forEach((button, own) => (button.tabIndex = own === index ? 0 : -1));
+  const passage = element("div", { class: "words", role: "toolbar", "aria-label": "Words" }, buttons);
+  let chosen;
+  // Under the chosen word's line, however long the passage is.
+  const placeDetail = () => {
+    detail.remove();
+    const line = buttons[chosen].offsetTop;
+    passage.insertBefore(detail, buttons.slice(chosen).find((button) => button.offsetTop > line) ?? null);
   };
+  const choose = (index) => {
+    chosen = index;
+    markCurrent(buttons, buttons[index]);
+    detail.replaceChildren(...sounds(words[index]));
+    buttons.forEach((button, own) => (button.tabIndex = own === index ? 0 : -1));
+    placeDetail();
+  };
+  // The section's width settles the lines. Its height changes here, which must not loop.
+  let width = 0;
+  new ResizeObserver(() => {
+    if (width !== (width = passage.clientWidth)) requestAnimationFrame(placeDetail);
+  }).observe(passage);
   buttons.forEach((button, index) => {
     button.onclick = () => {
       choose(index);
@@ -104,15 +129,15 @@ function reading(assessment, play) {
   });
   choose(Math.max(words.findIndex((word) => word.error === "mispronounced"), 0));
 
+  const rate = assessment.words_correct_per_minute;
   const said = assessment.completeness === null ? "" : `${Math.round(100 * assessment.completeness)}% said, `;
-  const pace = `${said}${Math.round(assessment.words_correct_per_minute)} words correct a minute.`;
+  const pace = rate === null ? "" : `${said}${Math.round(rate)} words correct a minute.`;
   const help = "Choose a word to hear it and see its sounds; ← and → move between words.";
   return element(
     "section",
     { class: "card" },
     title,
-    element("div", { class: "words", role: "toolbar", "aria-label": "Words" }, buttons),
-    detail,
+    passage,
     element("p", { class: "quiet" }, `${pace} ${help}`),
   );
 }
@@ -133,23 +158,20 @@ function wordButton(word) {
   );
 }
 
-function soundTable(word) {
-  const isMissed = (phone) =>
-    phone.phone !== null && (phone.heard !== phone.phone || phone.accuracy < WRONG_PHONE_BELOW);
-  const row = (name, cell) =>
-    element(
-      "tr",
-      {},
-      element("th", { scope: "row" }, name),
-      word.phones.map((phone) => element("td", { class: isMissed(phone) ? "missed" : "" }, cell(phone) ?? "–")),
-    );
+// A column for each sound. They wrap, so that a long word fits a phone's screen.
+function sounds(word) {
+  const column = (attributes, ...cells) =>
+    element("li", attributes, cells.map((cell) => element("span", {}, cell ?? "–")));
+  const columns = word.phones.map(({ ipa, heard_ipa: heard, accuracy, missed }) => {
+    const score = accuracy?.toFixed(1).concat(missed ? " ✗" : "");
+    const spoken = `expected ${ipa ?? "nothing"}, heard ${heard ?? "nothing"}, ${score ?? "no score"}`;
+    return column({ class: missed ? "missed" : "", "aria-label": spoken }, ipa, heard, score);
+  });
+  const names = column({ class: "quiet", "aria-hidden": true }, "Expected", "Heard", "Score / 2");
+  const ipa = word.syllables.length ? ` /${word.syllables.map((syllable) => syllable.ipa).join("")}/` : "";
   const stress = word.stress == null ? "" : `; its stress scores ${word.stress.toFixed(1)}`;
-  return element(
-    "table",
-    { class: "sounds compact" },
-    element("caption", {}, `The sounds of “${shortText(word)}”`, element("span", { class: "quiet" }, stress)),
-    row("Expected", (phone) => phone.ipa),
-    row("Heard", (phone) => phone.heard_ipa),
-    row("Score / 2", (phone) => phone.accuracy?.toFixed(1).concat(isMissed(phone) ? " ✗" : "")),
-  );
+  return [
+    element("p", {}, element("b", {}, `“${shortText(word)}”`), ipa, element("span", { class: "quiet" }, stress)),
+    element("ol", { class: "sounds" }, names, columns),
+  ];
 }

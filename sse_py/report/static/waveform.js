@@ -2,7 +2,8 @@
 
 const WAVE_HEIGHT = 120;
 const MIN_PIXELS_A_SECOND = 110;
-const PIXELS_A_LETTER = 6;
+const LABEL_HEIGHT = 15;
+const LABEL_GAP = 6;
 
 // The waveform with pitch, pauses and words. It scrolls where the recording is long.
 function drawWaveform(holder, assessment, trace, audio) {
@@ -13,24 +14,33 @@ function drawWaveform(holder, assessment, trace, audio) {
   const edge = (side) =>
     trace.peaks.map((peak, frame) => `${frameX(frame)},${WAVE_HEIGHT / 2 + side * (0.5 + peak * 0.55)}`);
 
-  const label = (text, { start, end }, y) =>
-    text.length * PIXELS_A_LETTER <= (end - start) * scale + 2 * PIXELS_A_LETTER &&
-    shape("text", { x: ((start + end) / 2) * scale, y }, text);
+  const middle = ({ start, end }) => ((start + end) / 2) * scale;
   const pauses = assessment.pauses.flatMap((pause) => {
     const length = pause.end - pause.start;
     const box = { x: pause.start * scale, y: 1, width: length * scale, height: WAVE_HEIGHT - 2 };
-    return [shape("rect", { class: "pause", ...box }), label(`${length.toFixed(1)} s`, pause, 16)];
+    const label = shape("text", { x: middle(pause), y: 16 }, `${length.toFixed(1)} s`);
+    return [shape("rect", { class: "pause", ...box }), label];
   });
+  // A label goes on the first line that has room for it. Each line remembers where it ends.
+  const lines = [];
+  const ruler = document.createElement("canvas").getContext("2d");
+  ruler.font = `12px ${getComputedStyle(holder).fontFamily}`;
   const words = assessment.words.filter((word) => word.start !== null).flatMap((word) => {
     const y = WAVE_HEIGHT + 5;
     const ends = { x1: word.start * scale + 1, x2: word.end * scale - 1, y1: y, y2: y };
-    return [shape("line", { class: `span ${word.error}`, ...ends }), label(word.text, word, y + 16)];
+    const half = ruler.measureText(shortText(word)).width / 2;
+    const x = Math.max(Math.min(middle(word), width - half), half);
+    const line = [...lines, -Infinity].findIndex((end) => end + LABEL_GAP <= x - half);
+    lines[line] = x + half;
+    const label = shape("text", { x, y: y + LABEL_HEIGHT * (line + 1) }, shortText(word));
+    return [shape("line", { class: `span ${word.error}`, ...ends }), label];
   });
+  const height = WAVE_HEIGHT + 12 + LABEL_HEIGHT * lines.length;
   const playhead = shape("line", { class: "playhead", y2: WAVE_HEIGHT, visibility: "hidden" });
   const description = `The waveform, with its pitch and ${assessment.pauses.length} pauses`;
   const picture = shape(
     "svg",
-    { class: "waveform", width, height: WAVE_HEIGHT + 28, role: "img", "aria-label": description },
+    { class: "waveform", width, height, role: "img", "aria-label": description },
     pauses,
     shape("polygon", { class: "peaks", points: [...edge(-1), ...edge(1).reverse()].join(" ") }),
     shape("path", { class: "pitch", d: pitchPath(trace.pitch, frameX) }),

@@ -2,122 +2,158 @@
 
 let desk = null;
 let current = null;
-// Saves go one after another, so that a later score cannot be overtaken by an earlier one.
-let saving = Promise.resolve();
+const marks = new Marks(showMarks);
+// For each box that is being typed in: the score that it had before, to return to after a bad entry.
+const editing = new Map();
 
 const inputs = () => [...byId("marks").querySelectorAll("input")];
-const isReviewed = (recording) => Object.keys(recording.scores).length > 0;
-const listed = () => desk.recordings.filter(({ status }) => status === "review" || byId("all").checked);
+const listed = () => desk.recordings.filter(({ flagged }) => flagged || byId("all").checked);
+const isScored = ({ key }) => marks.get(key, desk.aspects[0]) !== null;
+
+// A number on the scale, null for a blank, or NaN.
+function entryOf(input) {
+  const text = input.value.normalize("NFKC").trim().replace(/[,。]/, ".");
+  if (!text) return null;
+  const score = /^-?(\d+\.?\d*|\.\d+)$/.test(text) ? Number(text) : NaN;
+  return score >= desk.scale.low && score <= desk.scale.high ? score : NaN;
+}
+
+const badEntry = () => inputs().find((input) => Number.isNaN(entryOf(input)));
 
 function showQueue() {
   const shown = listed();
   for (const recording of shown) {
-    recording.note = element("span", { class: "quiet" });
+    recording.note = element("span");
     recording.button = element("button", { type: "button" }, recording.id ?? "Recording", recording.note);
-    recording.button.onclick = () => attempt(() => openRecording(recording));
+    recording.button.onclick = () => openRecording(recording);
   }
   byId("queue").replaceChildren();
   filled(byId("queue"), {}, [shown.map(({ button }) => element("li", {}, button))]);
-  showProgress();
+  showMarks();
 }
 
-function showProgress() {
+function noteOn({ key }) {
+  if (marks.unsaved.has(key)) return marks.fault ? "not saved" : "saving…";
+  const stored = marks.stored[key] ?? {};
+  const given = desk.aspects.filter((aspect) => Object.hasOwn(stored, aspect));
+  return (given[0] === desk.aspects[0] ? "✓ " : "") + given.map((aspect) => `${aspect} ${stored[aspect]}`).join(", ");
+}
+
+function savingState() {
+  const bad = badEntry();
+  if (bad) {
+    const kept = marks.get(current.key, bad.dataset.aspect) ?? "blank";
+    return `Not saved: “${bad.value}” is off the scale, so ${bad.dataset.aspect} stays ${kept}.`;
+  }
+  if (marks.fault) return marks.unsaved.size ? `Not saved yet. ${marks.fault}` : marks.fault;
+  if (!marks.isSettled) return marks.unsaved.size ? "Saving…" : "";
+  return inputs().some((input) => input.value) ? "Saved." : "";
+}
+
+// Draws all that depends on the scores, from `marks` alone.
+function showMarks() {
+  if (!desk) return;
   const shown = listed();
-  for (const recording of shown) recording.note.textContent = isReviewed(recording) ? "✓ scored" : "";
+  for (const recording of shown) {
+    const note = noteOn(recording);
+    if (recording.note.textContent !== note) recording.note.textContent = note;
+    recording.note.className = note === "not saved" ? "quiet unsaved" : "quiet";
+  }
   markCurrent(shown.map(({ button }) => button), current?.button);
-  const done = shown.filter(isReviewed).length;
+  const done = shown.filter((recording) => isScored(recording) && !marks.unsaved.has(recording.key)).length;
   byId("count").textContent = shown.length ? `${done} of ${shown.length} reviewed` : "Nothing is flagged.";
+  if (!current) return;
+  for (const input of inputs()) {
+    const [entry, score] = [entryOf(input), marks.get(current.key, input.dataset.aspect)];
+    input.ariaInvalid = Number.isNaN(entry);
+    if (entry === score || Number.isNaN(entry)) continue;
+    input.value = score ?? "";
+    editing.delete(input);
+    if (input === document.activeElement) input.select();
+  }
+  byId("saved").textContent = savingState();
+  byId("saved").className = badEntry() || marks.fault ? "unsaved" : "";
 }
 
-function showInputs() {
-  const { low, high } = desk.scale;
-  const fields = desk.aspects.map((aspect) => {
-    const input = element("input", { type: "number", min: low, max: high, step: "any", inputmode: "decimal" });
-    input.dataset.aspect = aspect;
-    // On each key, so that a closed tab loses nothing.
-    input.oninput = () => save([input]);
-    return element("label", {}, capitalised(aspect), input);
-  });
-  byId("marks").replaceChildren(...fields, element("button", { class: "primary" }, "Next"));
-  byId("help").textContent =
-    `From ${low} to ${high}, saved as you type. A blank keeps the model's score. Enter goes to the next.`;
+function scoreBox(aspect) {
+  // Not a number box, which takes the wheel and the arrow keys for edits, and drops a comma.
+  const input = element("input", { type: "text", inputmode: "decimal", autocomplete: "off" });
+  input.dataset.aspect = aspect;
+  // Selected, so that typing replaces a score. A click would put the caret beside it.
+  input.onfocus = input.onclick = () => input.select();
+  input.onblur = () => badEntry() === input || editing.delete(input);
+  // On each key, so that a closed tab loses nothing.
+  input.oninput = () => {
+    if (!editing.has(input)) editing.set(input, marks.get(current.key, aspect));
+    const entry = entryOf(input);
+    marks.set(current.key, aspect, Number.isNaN(entry) ? editing.get(input) : entry);
+  };
+  return element("label", {}, capitalised(aspect), input);
 }
 
-// What is off the scale counts as blank, or typing 15 would leave a 1 behind.
-function save(fields) {
-  const recording = current;
-  const isGiven = (input) => input.validity.valid && input.value !== "";
-  const scores = Object.fromEntries(fields.map((f) => [f.dataset.aspect, isGiven(f) ? f.valueAsNumber : null]));
-  const outcome = fields.every((input) => input.validity.valid) ? "Saved." : "Not saved: that is off the scale.";
-  const request = { method: "PATCH", headers: { "Content-Type": "application/json" }, keepalive: true };
-  byId("saved").textContent = "Saving…";
-  const done = saving.catch(() => {}).then(async () => {
-    await call(`v1/review/recordings/${recording.key}/scores`, { ...request, body: JSON.stringify(scores) });
-    for (const [aspect, score] of Object.entries(scores)) {
-      if (score === null) delete recording.scores[aspect];
-      else recording.scores[aspect] = score;
-    }
-    if (saving === done) byId("saved").textContent = outcome;
-    showProgress();
-  });
-  saving = done;
-  done.catch((error) => (byId("saved").textContent = `Not saved. ${error.message}`));
-  return done;
-}
-
-// The form stays as it is until all that it holds has been saved.
-async function finishSaving() {
-  await saving.catch(() => {});
-  const typed = (input) => (input.value === "" ? undefined : input.valueAsNumber);
-  const unsaved = current ? inputs().filter((input) => typed(input) !== current.scores[input.dataset.aspect]) : [];
-  if (unsaved.length) await save(unsaved);
-}
-
-async function openRecording(recording) {
-  if (!byId("form").reportValidity()) return;
-  const playable = await (await call(`v1/review/recordings/${recording.key}`)).json();
-  await finishSaving();
+// The form changes at once, before any answer, so that the next key belongs to this recording.
+function openRecording(recording) {
+  if (badEntry()) return badEntry().focus();
   current = recording;
+  editing.clear();
   byId("work").hidden = false;
   byId("current").textContent = [recording.id, recording.speaker].filter(Boolean).join(" · ");
-  byId("saved").textContent = "";
-  for (const input of inputs()) input.value = recording.scores[input.dataset.aspect] ?? "";
-  showProgress();
+  clearFeedback();
+  marks.sync();
   recording.button.scrollIntoView({ block: "nearest" });
   inputs()[0].focus();
-  // A browser refuses to play before the first click or key.
-  showPlayable(playable)?.play().catch(() => {});
+  inputs()[0].select();
+  attempt(async () => {
+    const playable = await (await call(`v1/review/recordings/${recording.key}`)).json();
+    // A browser refuses to play before the first click or key.
+    if (current === recording) showPlayable(playable)?.play().catch(() => {});
+  });
 }
 
-async function openNext() {
-  await finishSaving();
+function openNext() {
+  if (badEntry()) return badEntry().focus();
   const shown = listed();
   const place = shown.indexOf(current);
   const later = [...shown.slice(place + 1), ...shown.slice(0, Math.max(place, 0))];
-  const next = later.find((recording) => !isReviewed(recording)) ?? (current ? null : shown[0]);
-  if (next) await openRecording(next);
-  else byId("saved").textContent = "That was the last one.";
+  const next = later.find((recording) => !isScored(recording)) ?? (current ? null : shown[0]);
+  if (next) return openRecording(next);
+  if (!current) return;
+  byId("fault").textContent = "That was the last one.";
+  // So that a score meant for a next recording changes nothing.
+  byId("next").focus();
 }
 
 async function download() {
-  await finishSaving();
+  await marks.sync();
+  if (marks.unsaved.size) throw new Error("Some scores are not saved yet, so nothing was exported.");
   const table = await (await call(`v1/review/export?people_only=${byId("people-only").checked}`)).blob();
   element("a", { href: URL.createObjectURL(table), download: "final-scores.csv" }).click();
 }
 
 byId("form").onsubmit = (event) => {
   event.preventDefault();
-  attempt(openNext);
+  openNext();
 };
 byId("all").onchange = () => {
+  if (!desk) return;
   showQueue();
-  if (!current) attempt(openNext);
+  if (!current) openNext();
 };
 byId("export").onclick = () => attempt(download);
+// Another tab, or another person, may have changed a score.
+window.onfocus = () => desk && marks.sync();
+window.onbeforeunload = (event) => {
+  if (marks.unsaved.size) event.preventDefault();
+};
 attempt(async () => {
-  desk = await (await call("v1/review")).json();
+  const queue = await (await call("v1/review")).json();
+  await marks.sync();
+  desk = queue;
   byId("name").textContent = desk.name;
-  showInputs();
+  byId("marks").replaceChildren(...desk.aspects.map(scoreBox), element("button", { class: "primary", id: "next" }, "Next"));
+  byId("help").textContent =
+    `From ${desk.scale.low} to ${desk.scale.high}, saved as you type. A blank keeps the model's score. ` +
+    "Enter goes to the next.";
   showQueue();
-  await openNext();
+  openNext();
 });

@@ -1,0 +1,30 @@
+"""An assessment as pages show it. A page may be shared, so it tells of no one's folders."""
+
+from pathlib import PureWindowsPath
+from typing import Any
+
+from sse_py.assess.assessment import Assessment
+
+FILE_FAULTS = {
+    "missing_audio": "The audio file was not found.",
+    "bad_audio": "The audio file could not be read.",
+}
+
+
+def shown_id(assessment: Assessment) -> str | None:
+    """A table's default id is its audio's path, which may be a full one."""
+    path = PureWindowsPath(assessment.id or "")
+    return path.name if path.root else assessment.id
+
+
+def shown(assessment: Assessment) -> dict[str, Any]:
+    fields = assessment.model_dump(exclude={"audio", "audio_path"})
+    fields["id"] = shown_id(assessment)
+    for reason in fields["reasons"]:
+        # A file that was never read has no digest, and its message may name its path.
+        if not assessment.audio_digest:
+            reason["message"] = FILE_FAULTS.get(reason["code"], reason["message"])
+    for word, own in zip(fields["words"], assessment.words, strict=True):
+        for phone, is_missed in zip(word["phones"], own.missed, strict=True):
+            phone["missed"] = is_missed
+    return fields

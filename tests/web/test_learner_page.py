@@ -1,0 +1,127 @@
+"""The learner's page in real browsers, at a phone's width."""
+
+import itertools
+import threading
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.speech import PASSAGE, save, say
+from tests.web.helpers import TEXT, serving
+
+TOKEN = "a-token-of-some-length"
+DROP = """([name, bytes]) => {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
+    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+}"""
+
+
+def choose(page, path):
+    page.locator("#file").set_input_files(path)
+
+
+@pytest.fixture
+def home(page, client):
+    page.goto(str(client.base_url))
+    page.locator("#text").fill(TEXT)
+    return page
+
+
+@pytest.fixture
+def answering(scorer, monkeypatch):
+    """The server hangs until this is set."""
+    event, score = threading.Event(), scorer.score
+    monkeypatch.setattr(scorer, "score", lambda *a, **o: event.wait() and score(*a, **o))
+    yield event
+    event.set()
+
+
+def test_a_learner_records_from_the_keyboard(page, client):
+    page.goto(str(client.base_url))
+    page.keyboard.press("Tab")
+    page.keyboard.type(TEXT)
+    page.keyboard.press("Tab")
+    page.keyboard.press("Enter")
+    expect(page.locator("#progress")).to_have_text("Recording…")
+    page.wait_for_timeout(4500)
+    page.keyboard.press("Enter")
+    is_heard = page.context.browser.browser_type.name == "chromium"
+    expect(page.locator("#feedback")).to_contain_text("100% said" if is_heard else "No speech")
+    expect(page.locator("#feedback")).to_be_focused()
+
+
+def test_a_wrong_token_is_told_and_can_be_cancelled(page, scorer, take):
+    with serving(scorer, token=TOKEN) as client:
+        page.goto(str(client.base_url))
+        page.locator("#text").fill(TEXT)
+        page.evaluate(DROP, ["take.wav", list(take.read_bytes())])
+        page.locator("#token").fill("a-guess")
+        page.keyboard.press("Enter")
+        expect(page.locator("#token-fault")).to_contain_text("That token is wrong")
+        box = page.locator("dialog").bounding_box()
+        assert box["y"] + box["height"] / 2 == pytest.approx(350, abs=20)
+        page.locator("dialog").get_by_role("button", name="Cancel").click()
+        expect(page.locator("#fault")).to_contain_text("needs its token")
+        page.get_by_role("button", name="Score it again").click()
+        page.locator("#token").fill(TOKEN)
+        page.keyboard.press("Enter")
+        expect(page.locator(".waveform")).to_be_visible()
+
+
+def test_old_scores_never_pass_for_a_new_sentences(home, take):
+    choose(home, take)
+    expect(home.locator("#subject")).to_contain_text("take.wav")
+    home.locator("#text").fill("Close the door.")
+    expect(home.locator("#advice")).to_contain_text("before you changed the sentence")
+    home.get_by_role("button", name="Score it again").click()
+    expect(home.locator("#advice")).to_contain_text("Check that the sentence above")
+    home.evaluate(
+        "() => { navigator.mediaDevices.getUserMedia = () => Promise.reject(new Error('no')); }"
+    )
+    home.get_by_role("button", name="Record").click()
+    expect(home.locator("#fault")).to_contain_text("microphone cannot be used")
+    expect(home.locator("#feedback")).to_be_empty()
+
+
+def test_the_newer_file_wins_and_a_hang_can_be_cancelled(home, take, answering, tmp_path):
+    choose(home, take)
+    expect(home.locator("#progress")).to_have_text("Scoring take.wav…")
+    choose(home, second := save(tmp_path / "second.wav", say("the old farmer walked")))
+    expect(home.locator("#progress")).to_have_text("Scoring second.wav…")
+    home.wait_for_function("() => lastTake.name === 'second.wav'")
+    home.get_by_role("button", name="Cancel").click()
+    second.unlink()
+    answering.set()
+    home.get_by_role("button", name="Score it again").click()
+    expect(home.locator("#subject")).to_contain_text("second.wav")
+    expect(home.locator("#feedback")).to_contain_text("50% said")
+
+
+def test_a_file_that_is_no_audio_or_has_moved_gets_a_plain_cause(home, take, tmp_path):
+    home.evaluate(DROP, ["notes.txt", list(b"not audio")])
+    expect(home.locator("#fault")).to_contain_text("Choose a recording that plays")
+    (moved := tmp_path / "moved.wav").write_bytes(take.read_bytes())
+    home.evaluate("() => { byId('file').onchange = null; }")
+    choose(home, moved)
+    moved.unlink()
+    home.evaluate("() => score(byId('file').files[0])")
+    expect(home.locator("#fault")).to_contain_text("may have been moved")
+
+
+def test_a_long_passage_and_a_long_word_are_all_in_view(home, tmp_path):
+    text = f"He is responsible. {PASSAGE}"
+    home.locator("#text").fill(text)
+    assert home.locator("#text").evaluate("box => box.scrollHeight <= box.clientHeight + 1")
+    choose(home, save(tmp_path / "passage.wav", say(text)))
+    word = home.get_by_role("button", name="responsible")
+    word.click()
+    expect(home.locator(".detail")).to_contain_text("/ɹiˈspɑnsəbəl/")
+    own, detail = word.bounding_box(), home.locator(".detail").bounding_box()
+    assert 0 <= detail["y"] - own["y"] - own["height"] < 20
+    boxes = "all => all.map(part => part.getBoundingClientRect().toJSON())"
+    assert max(box["right"] for box in home.locator(".sounds li").evaluate_all(boxes)) < 375
+    labels = home.locator(".waveform .span + text").evaluate_all(boxes)
+    assert len(labels) == len(text.split())
+    for first, second in itertools.combinations(labels, 2):
+        assert first["right"] <= second["left"] or abs(first["top"] - second["top"]) >= 12
