@@ -34,6 +34,8 @@ def compile_graphs(lang: Path) -> None:
         lexicon = k2.arc_sort(k2.Fsa.from_str(text, acceptor=False))
         _save(lexicon, lang / f"L{name}.pt")
     grammar = k2.Fsa.from_openfst((lang / "G.fst.txt").read_text(), acceptor=False)
+    # icefall rescores a lattice by taking these out of its scores.
+    grammar.lm_scores = grammar.scores.clone()
     graph = k2.connect(k2.compose(lexicon, k2.arc_sort(grammar)))
     graph = k2.connect(k2.determinize(graph))
     labels = graph.labels.clone()

@@ -12,16 +12,20 @@ from sse_py.core.files import write_lines
 from sse_py.text.phones import PHONE_ID, PHONES, SILENCE, Pronunciation
 
 Entry = tuple[str, Pronunciation]
-UNKNOWN = "<UNK>"
+UNKNOWN, PAUSE = "<UNK>", (PHONES[SILENCE],)
 PAUSE_PROBABILITY = 0.2
 """Of silence between two words."""
 
 
 def write_lexicon_files(entries: Iterable[Entry], folder: Path) -> None:
-    lexicon = sorted({*entries, (UNKNOWN, (PHONES[SILENCE],))})
+    lexicon = sorted(dict.fromkeys([*entries, (UNKNOWN, PAUSE)]), key=lambda entry: entry[0])
     marked, marks = _disambiguate(lexicon)
-    for name, lines in (("lexicon.txt", lexicon), ("lexicon_disambig.txt", marked)):
-        write_lines(folder / name, (f"{word} {' '.join(phones)}" for word, phones in lines))
+    first_ways = sorted(dict(reversed(lexicon)).items())
+    files = {"lexicon": lexicon, "lexicon_disambig": marked, "uniq_lexicon": first_ways}
+    for name, lines in files.items():
+        write_lines(
+            folder / f"{name}.txt", (f"{word} {' '.join(phones)}" for word, phones in lines)
+        )
     tokens = ["<eps>", *PHONES, *(f"#{number}" for number in range(marks + 1))]
     words = ["<eps>", *sorted({word for word, _ in lexicon}), "#0", "<s>", "</s>"]
     for name, symbols in (("tokens.txt", tokens), ("words.txt", words)):
@@ -38,7 +42,7 @@ def read_symbols(path: Path) -> dict[str, int]:
 
 
 def write_phone_bigram(sentences: Iterable[Sequence[Pronunciation]], path: Path) -> None:
-    """P as an OpenFst acceptor, smoothed so that it has every pair and needs no backoff arcs.
+    """P as an OpenFst transducer, smoothed so that it has every pair and needs no backoff arcs.
 
     A state is the last token. The counts include silence, since transcript graphs allow it.
     """
@@ -56,7 +60,7 @@ def write_phone_bigram(sentences: Iterable[Sequence[Pronunciation]], path: Path)
             counts[silence, after[0]] += pause
     costs = -np.log(counts / counts.sum(axis=1, keepdims=True))
     states = range(len(costs))
-    arcs = [f"{last} {new} {new} {costs[last, new]:.5f}" for last in states for new in states[1:]]
+    arcs = [f"{a} {b} {b} {b} {costs[a, b]:.5f}" for a in states for b in states[1:]]
     write_lines(path, [*arcs, *(f"{last} {costs[last, edge]:.5f}" for last in states[1:])])
 
 
@@ -69,8 +73,6 @@ def lexicon_fst(lexicon: Sequence[Entry], tokens: dict[str, int], words: dict[st
     arcs = [(0, 1, SILENCE + 1, 0, pause)]
     final = 2
     for word, phones in lexicon:
-        if word == UNKNOWN:
-            continue
         inner = list(range(final, final + len(phones) - 1))
         final += len(inner)
         path, labels = [*inner, 0], [tokens[phone] for phone in phones]
@@ -86,7 +88,8 @@ def lexicon_fst(lexicon: Sequence[Entry], tokens: dict[str, int], words: dict[st
 
 def _disambiguate(lexicon: Sequence[Entry]) -> tuple[list[Entry], int]:
     """Append #1, #2, ... to pronunciations that are shared or that begin another."""
-    uses = Counter(phones for _, phones in lexicon)
+    # The optional silence between words shares the unknown word's.
+    uses = Counter([PAUSE, *(phones for _, phones in lexicon)])
     prefixes = {phones[:end] for phones in uses for end in range(1, len(phones))}
     marks: Counter[Pronunciation] = Counter()
     marked = []

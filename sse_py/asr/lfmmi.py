@@ -19,7 +19,8 @@ TOKENS = {phone: index + 1 for phone, index in PHONE_ID.items()}
 
 class LfMmi:
     def __init__(self, lang: Path, device: torch.device) -> None:
-        bigram = k2.Fsa.from_openfst((lang / "P.fst.txt").read_text(), acceptor=True)
+        bigram = k2.Fsa.from_openfst((lang / "P.fst.txt").read_text(), acceptor=False)
+        del bigram.aux_labels
         # Frames in, tokens out, weighted by P.
         self._graph = k2.arc_sort(
             k2.connect(k2.intersect(k2.arc_sort(topology().invert()), k2.arc_sort(bigram))).invert()

@@ -20,7 +20,6 @@ from sse_py.text.phones import PHONES
 from sse_py.uncertainty.trust import Trust
 
 MODEL_FORMAT = 1
-SHIPPED_MODEL = Path(__file__).parents[1] / "model"
 
 FinerSource = Literal["ratings", "initial model", "gop"]
 
@@ -109,11 +108,6 @@ class Model:
             return cls(info, *parts, folder_digest(folder))
         except (OSError, KeyError, TypeError, ValueError, RuntimeError, SafetensorError) as error:
             raise _damaged(folder, error) from None
-
-
-def initial_model(setting: str) -> Path | None:
-    """The folder that `init_model` names."""
-    return {"none": None, "shipped": SHIPPED_MODEL}.get(setting, Path(setting))
 
 
 def _damaged(folder: Path, error: Exception) -> UserError:

@@ -15,7 +15,8 @@ from sse_py.asr.search import align_reading
 from sse_py.assess import reasons
 from sse_py.assess.assessment import Assessment, Reason
 from sse_py.assess.feedback import Feedback, pauses, words_correct_per_minute
-from sse_py.assess.model import SHIPPED_MODEL, Model
+from sse_py.assess.model import Model
+from sse_py.assess.model_folder import SHIPPED_MODEL
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
 from sse_py.audio.level import normalise
 from sse_py.audio.voice_activity import is_blank, speech_stretches

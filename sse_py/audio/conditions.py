@@ -27,20 +27,21 @@ def noise_files(folder: Path) -> list[Path]:
 
 
 @lru_cache(16)
-def load_noise(path: Path) -> np.ndarray:
+def load_noise(path: Path) -> tuple[np.ndarray, np.ndarray]:
+    """Its samples, and the places that are not silent."""
     try:
         samples = load_audio(path)
     except RecordingError as error:
         raise UserError(f"{path} cannot be used as noise. {error}") from None
     if not samples.any():
         raise UserError(f"{path} cannot be used as noise. It is silent.")
-    return samples
+    return samples, np.flatnonzero(samples).astype(np.int32)
 
 
 def real_noise(files: Sequence[Path]) -> Channel:
     def mix(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-        noise = load_noise(files[int(rng.integers(len(files)))])
-        start = rng.choice(np.flatnonzero(noise))
+        noise, sounding = load_noise(files[int(rng.integers(len(files)))])
+        start = rng.choice(sounding)
         stretch = noise.take(np.arange(len(samples)) + start, mode="wrap")
         return add_noise(samples, stretch, NOISE_SNR)
 

@@ -4,7 +4,8 @@ import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from sse_py.assess.model import SHIPPED_MODEL, ModelInfo
+from sse_py.assess.model import ModelInfo
+from sse_py.assess.model_folder import SHIPPED_MODEL
 from sse_py.core.errors import UserError
 from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder

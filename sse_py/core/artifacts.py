@@ -1,6 +1,6 @@
 """A step's output folder, with a stamp that says what it was made from.
 
-The stamp holds a key (a digest of the options and of the inputs' digests) and a digest of each
+The stamp holds a key (a digest of the options, the code and the inputs) and a digest of each
 file. Work happens in a sibling `.partial` folder, which a rerun with the same key takes up again.
 """
 
@@ -9,12 +9,12 @@ import logging
 import os
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from sse_py import __version__
+from sse_py.core.code import code_digest
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of, file_digest, read_json, write_json, writing
 
@@ -53,6 +53,11 @@ class Artifact:
             if not (path / name).is_file() or file_digest(path / name) != digest:
                 raise UnusableArtifactError(f"{path / name} is missing or has been changed.")
         for ancestor in artifact.lineage():
+            code = ancestor.stamp.get("code")
+            if code is None or any(code_digest(root) != made for root, made in code.items()):
+                raise UnusableArtifactError(
+                    f"{ancestor.path} is stale: the code that made it has changed.", ancestor.step
+                )
             for source, digest in ancestor._sources():
                 if source.digest != digest:
                     raise UnusableArtifactError(
@@ -97,17 +102,17 @@ def build(
     inputs: Mapping[str, Artifact],
     make: Callable[[Path], None],
     is_intact: Callable[[], bool] = lambda: True,
+    code: Sequence[str] = (),
 ) -> None:
-    """Call `make` with a folder to fill, unless `output` is current."""
-    key = digest_of([step, __version__, options, {n: a.digest for n, a in inputs.items()}])
+    """Call `make` with a folder to fill, unless `output` is current. `code` names what makes it."""
+    made_by = {root: code_digest(root) for root in code}
+    sources = {name: artifact.digest for name, artifact in inputs.items()}
+    key = digest_of([step, options, sources, made_by])
     if output.exists() and not (output / STAMP).exists() and not _is_empty_folder(output):
         raise UserError(f"{output} was not made by this recipe. Remove it, or name another output.")
     output.parent.mkdir(parents=True, exist_ok=True)
     with output.with_name(f".{output.name}.lock").open("w") as lock:
-        try:
-            fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-        except BlockingIOError:
-            raise UserError(f"Another run is writing {output}. Wait for it to end.") from None
+        take_lock(lock.fileno(), output)
         if _is_current(output, key) and is_intact():
             log.info("%s is current; skipping", output)
             return
@@ -119,6 +124,7 @@ def build(
             "step": step,
             "key": key,
             "options": options,
+            "code": made_by,
             "inputs": {
                 os.path.relpath(a.path.resolve(), output.resolve()): a.digest
                 for a in inputs.values()
@@ -127,6 +133,14 @@ def build(
         }
         _publish(partial, output, stamp)
         log.info("wrote %s in %.0f s", output, stamp["seconds"])
+
+
+def take_lock(descriptor: int, guarded: Path) -> None:
+    """It is held until every process that shares this open file has closed it."""
+    try:
+        fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        raise UserError(f"Another run is writing {guarded}. Wait for it to end.") from None
 
 
 def _is_empty_folder(path: Path) -> bool:

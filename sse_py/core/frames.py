@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from safetensors import SafetensorError, safe_open
@@ -46,13 +47,14 @@ class Frames:
 class FrameCache:
     """One file for each encoder and recording, named by content, so it outlives a corpus edit."""
 
-    def __init__(self, folder: Path, encoders: Sequence[EncoderConfig], keys: list[str]) -> None:
-        """`keys` identify each encoder's weights."""
-        self.encoders = encoders
+    def __init__(self, folder: Path, description: dict[str, Any]) -> None:
+        """`description` has each encoder and its weights' key, and digests of the code."""
+        self.encoders = [EncoderConfig(**encoder) for encoder in description["encoders"]]
+        code = description["code"]
         self._folders = [
-            folder / digest_of([key, encoder.layers])[:12]
-            for key, encoder in zip(keys, encoders, strict=True)
-        ] + [folder / "prosody"]
+            folder / digest_of([key, encoder.layers, code["frames"]])[:12]
+            for key, encoder in zip(description["keys"], self.encoders, strict=True)
+        ] + [folder / f"prosody-{code['prosody'][:12]}"]
 
     def paths(self, digest: str) -> list[Path]:
         """A recording's files: one for each encoder, then its prosody."""

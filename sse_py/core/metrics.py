@@ -11,7 +11,8 @@ BAND_EDGES = (0.4, 0.6, 0.8)
 
 
 def pcc(scores: np.ndarray, ratings: np.ndarray) -> float | None:
-    if len(scores) < 2 or not np.ptp(scores) or not np.ptp(ratings):
+    # Any two points lie on a line.
+    if len(scores) < 3 or not np.ptp(scores) or not np.ptp(ratings):
         return None
     return float(np.corrcoef(scores, ratings)[0, 1])
 

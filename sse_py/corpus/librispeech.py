@@ -33,6 +33,8 @@ def import_librispeech(root: Path, config: CorpusConfig) -> Corpus:
             is_perturbed = copy or seed_of(key) % 100 < 100 * config.perturbed_native
             perturbation = f"learner {copy}" if is_perturbed else None
             utterances.append(
-                Utterance(name, audio, text, speaker, "train", perturbation=perturbation)
+                Utterance(
+                    name, audio, text, speaker, "train", perturbation=perturbation, is_copy=copy > 0
+                )
             )
     return Corpus(utterances)

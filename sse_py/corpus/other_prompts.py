@@ -12,13 +12,16 @@ MAX_DRAWS = 20
 
 class OtherPrompts:
     def __init__(self, utterances: Iterable[Utterance]) -> None:
-        self._prompts = list({u.text.lower(): u.pronunciations for u in utterances}.items())
+        self._prompts = list({u.text.lower(): u for u in utterances}.values())
+
+    def reading(self, utterance: Utterance, seed: int) -> Utterance | None:
+        """A recording of another prompt. There is none where all read one text."""
+        draws = np.random.default_rng(seed).integers(len(self._prompts), size=MAX_DRAWS)
+        others = (self._prompts[index] for index in draws)
+        return next((o for o in others if o.text.lower() != utterance.text.lower()), None)
 
     def draw(self, utterance: Utterance, seed: int) -> list[list[Pronunciation]]:
         """Another prompt of the corpus or, where all read one text, that text backwards."""
-        rng = np.random.default_rng(seed)
-        for index in rng.integers(len(self._prompts), size=MAX_DRAWS):
-            text, words = self._prompts[index]
-            if text != utterance.text.lower():
-                return words
+        if other := self.reading(utterance, seed):
+            return other.pronunciations
         return [[ways[0][::-1]] for ways in reversed(utterance.pronunciations)]

@@ -40,6 +40,8 @@ class Utterance:
     """Facts to break results down by, such as age and gender."""
     perturbation: str | None = None
     """Names a copy of native speech that stage 3 makes sound like a learner's."""
+    is_copy: bool = False
+    """Whether the corpus holds this recording already, unperturbed or perturbed otherwise."""
     digest: str = ""
     """Of the audio's bytes and its perturbation."""
     duration: float = 0.0

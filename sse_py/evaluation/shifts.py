@@ -22,10 +22,10 @@ def mismatched(utterances: Sequence[Utterance]) -> set[str]:
     return set(ids[: max(round(MISMATCHED_SHARE * len(ids)), 1)])
 
 
-def five_point_ratings(ratings: np.ndarray, is_mismatched: np.ndarray) -> np.ndarray:
+def five_point_ratings(ratings: np.ndarray, mismatched_rows: np.ndarray) -> np.ndarray:
     """Ratings of -1 to 1, as whole points of 1 to 5."""
     points = whole_points(FIVE_POINTS.from_unit(ratings), FIVE_POINTS) + FIVE_POINTS.low
-    points[is_mismatched] = FIVE_POINTS.low
+    points[mismatched_rows] = FIVE_POINTS.low
     return points
 
 

@@ -9,6 +9,8 @@ from sse_py.corpus.utterance import Utterance
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.scores import credit_for
 
+FINER_LEVELS = ("words", "stress", "phones")
+
 
 @dataclass(frozen=True)
 class Example:

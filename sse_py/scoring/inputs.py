@@ -6,10 +6,11 @@ import numpy as np
 import torch
 from torch import Tensor, nn
 
+from sse_py.core.training import spread
 from sse_py.features.phone_features import COLUMNS, PhoneFeatures
 from sse_py.scoring.batch import Batch
 
-PHONES_FOR_STATISTICS = 20_000
+RECORDINGS_FOR_STATISTICS, PHONES_FOR_STATISTICS = 500, 20_000
 MAX_INPUT_SCALE = 50
 
 
@@ -26,13 +27,14 @@ class Inputs(nn.Module):
             self.register_buffer(f"{name}_mean", torch.zeros(size))
             self.register_buffer(f"{name}_scale", torch.ones(size))
 
-    def standardise(self, sample: Sequence[PhoneFeatures]) -> None:
+    def standardise(self, training: Sequence[PhoneFeatures]) -> None:
+        sample = spread(training, RECORDINGS_FOR_STATISTICS)
         step = sum(len(features.phones) for features in sample) // PHONES_FOR_STATISTICS + 1
 
         def moments(arrays: Iterable[np.ndarray]) -> tuple[Tensor, Tensor]:
             rows = torch.from_numpy(np.concatenate([array[::step] for array in arrays])).float()
-            spread = (rows - rows.mean(0)).square().mean(0).sqrt()
-            return rows.mean(0), (1 / spread).clamp(max=MAX_INPUT_SCALE)
+            deviation = (rows - rows.mean(0)).square().mean(0).sqrt()
+            return rows.mean(0), (1 / deviation).clamp(max=MAX_INPUT_SCALE)
 
         self.classical_mean, self.classical_scale = moments(f.classical for f in sample)
         self.state_mean, self.state_scale = moments(f.states for f in sample)

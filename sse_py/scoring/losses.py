@@ -17,3 +17,9 @@ def imse(predicted: Tensor, rating: Tensor, anchor: Tensor, rho: float) -> Tenso
 
 
 LOSSES: dict[str, Callable[[Tensor, Tensor, Tensor, float], Tensor]] = {"mse": mse, "imse": imse}
+
+
+def where_rated(scores: Tensor, ratings: Tensor, *others: Tensor) -> list[Tensor]:
+    """Each argument, flat, without the places where the rating is missing."""
+    rated = ~ratings.isnan()
+    return [values.expand_as(ratings)[rated] for values in (scores, ratings, *others)]

@@ -8,14 +8,13 @@ from torch import Tensor, nn
 from torch.nn.utils.rnn import pack_padded_sequence
 
 from sse_py.core.config import NetworkConfig, PaperConfig
-from sse_py.core.training import fit, shuffled_batches, spread
+from sse_py.core.training import fit, shuffled_batches
 from sse_py.features.phone_features import COLUMNS, MAX_PIECE_PHONES, WORD_COLUMNS, PhoneFeatures
 from sse_py.scoring.batch import Batch, padded
 from sse_py.scoring.examples import Example
 from sse_py.scoring.inputs import Inputs
-from sse_py.scoring.losses import imse
+from sse_py.scoring.losses import imse, where_rated
 from sse_py.scoring.network import STATE_GAIN, Level
-from sse_py.scoring.training import RECORDINGS_FOR_STATISTICS
 from sse_py.text.phones import PHONES
 
 LSTM_WIDTH = 64
@@ -99,15 +98,15 @@ def train_published(
     seed: int,
 ) -> Published:
     """With iMSE where there is an anchor, and else with MSE."""
-    model.standardise([e.features for e in spread(examples, RECORDINGS_FOR_STATISTICS)])
+    model.standardise([example.features for example in examples])
     ratings = torch.from_numpy(np.stack([example.sentence for example in examples]))
     pulls = torch.tensor(predict(anchor, [e.features for e in examples])) if anchor else ratings
-    pulls, rho = pulls.expand_as(ratings), config.rho if anchor else 0
+    rho = config.rho if anchor else 0
 
     def loss_of(rows: list[int]) -> Tensor:
         scores = model(Batch.of([examples[row].features for row in rows]))
-        rated = ~ratings[rows].isnan()
-        return imse(scores[rated], ratings[rows][rated], pulls[rows][rated], rho).mean()
+        said, rated, pulled = where_rated(scores, ratings[rows], pulls[rows])
+        return imse(said, rated, pulled, rho).mean()
 
     fit(
         model,

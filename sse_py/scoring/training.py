@@ -8,13 +8,12 @@ import torch
 from torch import Tensor
 
 from sse_py.core.config import ScorerConfig
-from sse_py.core.training import fit, shuffled_batches, spread
+from sse_py.core.training import fit, shuffled_batches
 from sse_py.scoring.batch import Batch
-from sse_py.scoring.examples import Example
-from sse_py.scoring.losses import LOSSES
+from sse_py.scoring.examples import FINER_LEVELS, Example
+from sse_py.scoring.losses import LOSSES, where_rated
 from sse_py.scoring.network import Network
 
-RECORDINGS_FOR_STATISTICS = 500
 WELL_SAID = 0.5
 """The recogniser learns only from phones rated over this: 1.5 of 2."""
 BAND_WIDTH = 0.2
@@ -41,7 +40,7 @@ def train_network(
     first = examples[0]
     model = start or Network(config.network, first.features.states.shape[1], len(first.sentence))
     if start is None:
-        model.inputs.standardise([e.features for e in spread(examples, RECORDINGS_FOR_STATISTICS)])
+        model.inputs.standardise([example.features for example in examples])
     batch_size = min(config.batch_size, max(len(examples) // MIN_STEPS_PER_EPOCH, 4))
     sentence_loss = LOSSES[config.loss]
 
@@ -65,18 +64,19 @@ def train_network(
         indices, chosen = [row for row, _ in batch], [example for _, example in batch]
         outputs = model(Batch.of([example.features for example in chosen]))
         ratings = torch.from_numpy(np.stack([example.panel_means for example in chosen]))
-        rated = ~ratings.isnan()
-        pulls = torch.from_numpy(anchor[indices]).expand_as(ratings)[rated]
-        errors = sentence_loss(outputs.sentence[rated], ratings[rated], pulls, config.rho)
-        shares = weights[indices, None].expand_as(ratings)[rated]
-        losses = [errors * shares / shares.mean()]
-        for level in ("words", "stress", "phones"):
-            ratings = torch.from_numpy(np.concatenate([getattr(e, level) for e in chosen]))
-            rated = ~ratings.isnan()
-            losses.append(
-                config.finer_weight * (getattr(outputs, level)[rated] - ratings[rated]) ** 2
-            )
-        losses.append(-config.recognition_weight * outputs.recognition[ratings > WELL_SAID])
+        pulls = torch.from_numpy(anchor[indices])
+        said, rated, pulls, shares = where_rated(
+            outputs.sentence, ratings, pulls, weights[indices, None]
+        )
+        losses = [sentence_loss(said, rated, pulls, config.rho) * shares / shares.mean()]
+        finer = {
+            level: torch.from_numpy(np.concatenate([getattr(e, level) for e in chosen]))
+            for level in FINER_LEVELS
+        }
+        for level, marks in finer.items():
+            said, rated = where_rated(getattr(outputs, level), marks)
+            losses.append(config.finer_weight * (said - rated) ** 2)
+        losses.append(-config.recognition_weight * outputs.recognition[finer["phones"] > WELL_SAID])
         return torch.stack([loss.mean() for loss in losses if len(loss)]).sum()
 
     fit(

@@ -32,6 +32,7 @@ def main() -> None:
         inputs,
         lambda folder: step.run(replace(job, folder=folder)),
         lambda: step.is_intact(job),
+        [f"sse_py.stages.{name}:STEP"] if step.follows_its_code(job) else [],
     )
     step.finish(job)
 

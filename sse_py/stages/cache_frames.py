@@ -3,6 +3,7 @@
 Frames go to OUTPUT.cache under a digest of their audio, so only new recordings are encoded.
 """
 
+import functools
 import logging
 from collections.abc import Callable
 from pathlib import Path
@@ -14,12 +15,14 @@ from sse_py.audio.decode import load_audio
 from sse_py.audio.level import normalise
 from sse_py.audio.perturb import toward_learner
 from sse_py.core.artifacts import Artifact
+from sse_py.core.code import code_digest
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import file_digest, seed_of, write_json, write_jsonl
 from sse_py.core.frames import FRAME_RATE, FrameCache, is_whole, save_arrays
 from sse_py.core.training import choose_device
 from sse_py.corpus.utterance import read_utterances, speech_digest
+from sse_py.encoders.base import Encoder
 from sse_py.encoders.front_end import signal_arrays
 from sse_py.encoders.registry import load_encoder
 from sse_py.stages.shards import encodes_on_local_gpu, run_encoder_shards
@@ -38,11 +41,12 @@ def _encoders(job: Job) -> list[EncoderConfig]:
 
 
 def _describe(job: Job) -> Row:
-    return describe_encoders(_encoders(job))
+    code = {part: code_digest(f"{__name__}:_cache_{part}") for part in ("frames", "prosody")}
+    return {**describe_encoders(_encoders(job)), "code": code}
 
 
 def _cache(job: Job) -> FrameCache:
-    return FrameCache(cache_beside(job.output), _encoders(job), _describe(job)["keys"])
+    return FrameCache(cache_beside(job.output), _describe(job))
 
 
 def _run(job: Job) -> None:
@@ -73,22 +77,44 @@ def _length(prosody: Path) -> int:
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     cache, device = _cache(job), choose_device(job.config.run.device).type
-    encoders = [load_encoder(encoder, device) for encoder in _encoders(job)]
     log.info("encoding on the %s", device)
     batch_frames = int(job.config.run.gpu_batch_seconds * FRAME_RATE) if device == "cuda" else 0
 
     def process(_shard: int, rows: list[Row]) -> list[Row]:
         for batch in [rows] if batch_frames else [[row] for row in rows]:
-            prepared = [normalise(_samples(row)) for row in batch]
-            for number, encoder in enumerate(encoders):
-                encoded = encoder.encode([wave for wave, _ in prepared], batch_frames)
-                for row, layers in zip(batch, encoded, strict=True):
-                    save_arrays(layers, cache.paths(row["digest"])[number])
-            for row, (wave, offset) in zip(batch, prepared, strict=True):
-                save_arrays(signal_arrays(wave, offset), cache.paths(row["digest"])[-1])
+            takes = [_Take(row, cache.paths(row["digest"])) for row in batch]
+            _cache_frames(takes, cache.encoders, device, batch_frames)
+            _cache_prosody(takes)
         return []
 
     return process
+
+
+class _Take:
+    def __init__(self, row: Row, paths: list[Path]) -> None:
+        self.paths = paths
+        self.wave, self.offset = normalise(_samples(row))
+
+
+def _cache_frames(
+    takes: list[_Take], configs: list[EncoderConfig], device: str, batch_frames: int
+) -> None:
+    for number, config in enumerate(configs):
+        if todo := [take for take in takes if not is_whole(take.paths[number])]:
+            encoder = _encoder(config.model_dump_json(), device)
+            encoded = encoder.encode([take.wave for take in todo], batch_frames)
+            for take, layers in zip(todo, encoded, strict=True):
+                save_arrays(layers, take.paths[number])
+
+
+def _cache_prosody(takes: list[_Take]) -> None:
+    for take in takes:
+        save_arrays(signal_arrays(take.wave, take.offset), take.paths[-1])
+
+
+@functools.cache
+def _encoder(config: str, device: str) -> Encoder:
+    return load_encoder(EncoderConfig.model_validate_json(config), device)
 
 
 def _samples(row: Row) -> np.ndarray:

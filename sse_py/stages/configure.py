@@ -7,6 +7,7 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
+from sse_py.core.artifacts import take_lock
 from sse_py.core.config import Config, load_config, parse_setting
 from sse_py.core.errors import UserError, require_known
 from sse_py.core.files import read_json, write_json
@@ -46,9 +47,11 @@ def main() -> None:
     parser = argparse.ArgumentParser("run.sh")
     add_config_options(parser)
     parser.add_argument("--work", type=Path, required=True)
+    parser.add_argument("--lock", type=int, required=True, help="an open file's descriptor")
     for name, (key, parse) in REMEMBERED.items():
         parser.add_argument(f"--{name}", dest=key, type=parse)  # type: ignore[arg-type]
     args = parser.parse_args()
+    take_lock(args.lock, args.work)
     if not args.config.is_file():
         raise UserError(f"There is no {args.config}. --recipe takes a folder such as egs/demo.")
 
@@ -63,10 +66,14 @@ def main() -> None:
         raise UserError("This recipe needs your corpus, as in --corpus ratings.csv --scale 1,5.")
     resolved = _with_full_paths(config, must_exist=given.keys())
     _check_late_options(config)
+    saved = args.work / "config.json"
+    noise = resolved["evaluation"]["noise"]
+    if noise and (not saved.exists() or read_json(saved)["evaluation"]["noise"] != noise):
+        _check_noise(Path(noise))
     if config.init_model != "none":
         resolved |= _from_initial_model(config, args.work)
     write_json(memory, kept)
-    write_json(args.work / "config.json", resolved)
+    write_json(saved, resolved)
     # run.sh reads these lines.
     paths = (resolved["corpus"][name] or "" for name in ("path", "native_path"))
     print(*paths, config.init_model, config.paper.seeds, sep="\n")
@@ -82,16 +89,19 @@ def _check_late_options(config: Config) -> None:
             require_known(name, LOSSES, "loss")
         for name in config.uncertainty.graders or ():
             require_known(name, GRADERS, "grader")
-    if config.evaluation.noise:
-        from sse_py.audio.conditions import load_noise, noise_files
 
-        for path in noise_files(Path(config.evaluation.noise)):
-            load_noise(path)
+
+def _check_noise(folder: Path) -> None:
+    from sse_py.audio.conditions import load_noise, noise_files
+
+    for path in noise_files(folder):
+        load_noise(path)
 
 
 def _from_initial_model(config: Config, work: Path) -> dict[str, Any]:
     """Its TDNN and its scorer fit only the frames that they learnt from."""
-    from sse_py.assess.model import ModelInfo, initial_model
+    from sse_py.assess.model import ModelInfo
+    from sse_py.assess.model_folder import initial_model
 
     folder = initial_model(_model(config.init_model))
     assert folder is not None

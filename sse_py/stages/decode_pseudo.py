@@ -11,7 +11,7 @@ import numpy as np
 from sse_py.asr.alignment import read_path
 from sse_py.asr.k2_graphs import load_graph
 from sse_py.asr.k2_search import best_paths, n_best
-from sse_py.asr.lang import read_lexicon, read_symbols
+from sse_py.asr.lang import UNKNOWN, read_lexicon, read_symbols
 from sse_py.asr.prompt_graph import emission_scores, strict_graph
 from sse_py.core.errors import UserError
 from sse_py.core.files import seed_of, write_jsonl
@@ -62,7 +62,9 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
         for row in rows:
             chain = aligned.acoustics(row["id"]).chain
             decoded = n_best(hlg, chain, job.config.pseudo.count - job.config.pseudo.off_task)
-            references = [[ways[word] for word in words] for words in decoded] + row["off_task"]
+            known = ([ways[w] for w in words if w != word_ids[UNKNOWN]] for words in decoded)
+            n_best_ways = list(filter(None, known))
+            references = n_best_ways + row["off_task"]
             graphs = [strict_graph(reference) for reference in references]
             paths = best_paths(graphs, emission_scores(chain, aligned.costs))
             found = [
@@ -74,7 +76,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
                     {
                         "id": row["id"],
                         "shard": shard,
-                        "n_best": sum(path is not None for path in paths[: len(decoded)]),
+                        "n_best": sum(path is not None for path in paths[: len(n_best_ways)]),
                         "sizes": [len(reference) for reference in found],
                     }
                 )

@@ -1,9 +1,12 @@
 """Write the model folder, which holds all that scoring needs but the encoder."""
 
+import shutil
+
 from sse_py.assess.card import model_card
 from sse_py.core.artifacts import Artifact
 from sse_py.corpus.utterance import read_utterances
 from sse_py.stages.assembly import MODEL_INPUTS, assemble
+from sse_py.stages.earlier_splits import SPLITS_FILE
 from sse_py.stages.step import Job, Step
 from sse_py.uncertainty.trust import Trust
 
@@ -11,6 +14,7 @@ from sse_py.uncertainty.trust import Trust
 def _run(job: Job) -> None:
     model = assemble(job, Trust.load(job.inputs["uncertainty"]))
     model.save(job.folder)
+    shutil.copyfile(job.inputs["data"] / SPLITS_FILE, job.folder / SPLITS_FILE)
     corpus = job.upstream_options("data")
     sources = ["synthetic"] * 2 if corpus["synthetic"] else [corpus["kind"], "librispeech"]
     training = list(read_utterances(job.inputs["data"], ["train"]))

@@ -31,4 +31,5 @@ STEP = Step(
     inputs={},
     options=_options,
     run=_run,
+    follows_its_code=lambda job: job.config.corpus.synthetic,
 )

@@ -26,7 +26,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
             maker = FeatureMaker(frames.load(row["id"]), aligned.acoustics(row["id"]).posteriors)
             arrays |= feature_arrays(row["id"], maker(Alignment.from_row(row)))
         save_arrays(arrays, job.folder / f"{shard}.safetensors")
-        return [{"id": row["id"], "shard": shard} for row in rows]
+        return [{"id": row["id"], "key": row["id"], "shard": shard} for row in rows]
 
     return process
 

@@ -1,52 +1,68 @@
 """Compute features for copies of the rated training recordings, in other voices and channels.
 
-Each copy is encoded and aligned anew. Its frames are not kept.
+Each copy is encoded and aligned anew, and its frames are not kept. Each recording is also aligned
+to a prompt with planted errors.
 """
 
+import itertools
 from collections.abc import Callable
 
 import numpy as np
 
-from sse_py.asr.tdnn import Tdnn
+from sse_py.asr.tdnn import Acoustics, Tdnn
 from sse_py.audio.decode import load_audio
 from sse_py.audio.perturb import another_take
 from sse_py.core.files import seed_of, write_jsonl
-from sse_py.core.frames import Arrays, save_arrays
+from sse_py.core.frames import Arrays, Frames, save_arrays
 from sse_py.core.training import choose_device
-from sse_py.corpus.utterance import read_utterances
+from sse_py.corpus.utterance import Utterance, read_utterances
 from sse_py.encoders.front_end import compute_frames
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.reading import features_against
+from sse_py.scoring.planted import plant_errors
 from sse_py.stages.shards import run_encoder_shards
 from sse_py.stages.step import Job, Row, Step
-from sse_py.stages.stores import AlignmentStore, FrameStore, feature_arrays
+from sse_py.stages.stores import PLANTED, AlignmentStore, FrameStore, feature_arrays
 
 
 def _run(job: Job) -> None:
-    work = (
+    rated = [u for u in read_utterances(job.inputs["data"], ["train"]) if u.ratings]
+    aligned, seed = AlignmentStore(job.inputs["ali"]), job.config.seed
+    copies = (
         {"id": u.id, "key": f"{copy}/{u.id}", "audio": u.audio, "words": u.pronunciations}
         for copy in range(job.config.augment.copies)
-        for u in read_utterances(job.inputs["data"], ["train"])
-        if u.ratings
+        for u in rated
     )
-    write_jsonl(job.folder / "index.jsonl", run_encoder_shards(job, work))
+    planted = (_planted(u, seed_of(seed, u.id)) for u in rated if u.id in aligned)
+    rows = list(run_encoder_shards(job, itertools.chain(copies, planted)))
+    write_jsonl(job.folder / "index.jsonl", (row for row in rows if "audio" in row))
+    write_jsonl(job.folder / f"{PLANTED}.jsonl", (row for row in rows if "audio" not in row))
+
+
+def _planted(utterance: Utterance, seed: int) -> Row:
+    words = plant_errors(utterance, np.random.default_rng(seed)).pronunciations
+    return {"id": utterance.id, "key": f"{PLANTED}/{utterance.id}", "seed": seed, "words": words}
 
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
-    device = choose_device(job.config.run.device).type
-    encoders = [load_encoder(e, device) for e in FrameStore(job.inputs["frames"]).encoders]
-    tdnn, costs = Tdnn.load(job.inputs["tdnn"]), AlignmentStore(job.inputs["ali"]).costs
+    store, aligned = FrameStore(job.inputs["frames"]), AlignmentStore(job.inputs["ali"])
+    device, tdnn = choose_device(job.config.run.device).type, Tdnn.load(job.inputs["tdnn"])
+    encoders = [load_encoder(e, device) for e in store.encoders if job.config.augment.copies]
+
+    def hear(row: Row) -> tuple[Frames, Acoustics]:
+        if "audio" not in row:
+            return store.load(row["id"]), aligned.acoustics(row["id"])
+        rng = np.random.default_rng(seed_of(job.config.seed, row["key"]))
+        frames = compute_frames(another_take(load_audio(row["audio"]), rng), encoders)
+        return frames, tdnn.listen(frames.tdnn_input)
 
     def process(shard: int, rows: list[Row]) -> list[Row]:
         arrays: Arrays = {}
         index = []
         for row in rows:
-            rng = np.random.default_rng(seed_of(job.config.seed, row["key"]))
-            frames = compute_frames(another_take(load_audio(row["audio"]), rng), encoders)
-            acoustics = tdnn.listen(frames.tdnn_input)
-            if features := features_against(row["words"], frames, acoustics, costs):
+            if features := features_against(row.pop("words"), *hear(row), aligned.costs):
                 arrays |= feature_arrays(row["key"], features)
-                index.append({"id": row["id"], "key": row["key"], "shard": shard})
+                index.append({**row, "shard": shard})
         save_arrays(arrays, job.folder / f"{shard}.safetensors")
         return index
 

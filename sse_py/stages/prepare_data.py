@@ -9,13 +9,14 @@ import numpy as np
 
 from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError
-from sse_py.core.files import write_json
+from sse_py.core.files import digest_of, write_json
 from sse_py.core.metrics import whole_points
 from sse_py.core.rubric import Rubric
 from sse_py.corpus.corpus import Corpus
 from sse_py.corpus.importers import import_corpus
-from sse_py.corpus.splits import hold_out, limit_unrated
+from sse_py.corpus.splits import hold_out, limit_unrated, shortfalls
 from sse_py.corpus.utterance import Utterance
+from sse_py.stages.earlier_splits import earlier_splits, initial_splits, write_splits_file
 from sse_py.stages.forecast import forecast
 from sse_py.stages.preparation import fingerprint, usable_utterances, write_splits
 from sse_py.stages.step import Job, Row, Step
@@ -39,7 +40,11 @@ def _import_once(path: Path, config: str, clips: Path) -> Corpus:
 
 def _options(job: Job) -> Row:
     options = job.config.corpus.model_dump(mode="json", exclude=UNUSED_OPTIONS)
-    return {"contents": fingerprint(job, _corpus(job)), **options}
+    return {
+        "contents": fingerprint(job, _corpus(job)),
+        "met": digest_of(initial_splits(job)),
+        **options,
+    }
 
 
 def _run(job: Job) -> None:
@@ -50,7 +55,14 @@ def _run(job: Job) -> None:
     utterances = usable_utterances(job, corpus)
     if all(utterance.speaker == utterance.id for utterance in utterances):
         log.warning("no speakers are named, so one voice may be in two splits and flatter results")
-    utterances = hold_out(hold_out(utterances, "test", config.test_share), "dev", config.dev_share)
+    earlier = earlier_splits(job, utterances)
+    for split, share in (("test", config.test_share), ("dev", config.dev_share)):
+        utterances = hold_out(utterances, split, share, earlier)
+    if faults := list(shortfalls(utterances, corpus.rubric)):
+        heading = (
+            "There is too little to learn from. Add ratings, or leave out an aspect with --aspects."
+        )
+        raise UserError("\n  ".join([heading, *faults]))
     kept = limit_unrated(utterances, config.max_unrated_hours)
     if len(kept) < len(utterances):
         log.info(
@@ -59,6 +71,7 @@ def _run(job: Job) -> None:
             len(utterances) - len(kept),
         )
     write_splits(job, kept)
+    write_splits_file(job, kept, job.folder)
     _describe_ratings(kept, corpus.rubric)
     write_json(job.folder / "rubric.json", corpus.rubric.model_dump())
     log.info("%s", forecast(kept, job.config))
@@ -69,8 +82,6 @@ def _describe_ratings(utterances: list[Utterance], rubric: Rubric) -> None:
     step = max(np.ceil(scale.span / (MAX_POINTS_SHOWN - 1)), 1)
     for aspect in rubric.aspects:
         rated = [u for u in utterances if aspect in u.ratings]
-        if len({u.speaker for u in rated if u.split == "train"}) < 2:
-            raise UserError(f"Under two training speakers are rated for {aspect}. Use --aspects.")
         points = whole_points(np.array([u.ratings[aspect] for u in rated]), scale)
         counts = sorted(Counter(points // step * step + scale.low).items())
         log.info("ratings of %s: %s", aspect, ", ".join(f"{p:g}: {n}" for p, n in counts))

@@ -29,8 +29,7 @@ def _options(job: Job) -> Row:
 
 
 def _run(job: Job) -> None:
-    # By their audio, since perturbed copies would count each sentence again.
-    utterances = {u.audio: u for u in read_utterances(job.inputs["data"], ["train"])}.values()
+    utterances = (u for u in read_utterances(job.inputs["data"], ["train"]) if not u.is_copy)
     sentences = [[ways[0] for ways in utterance.pronunciations] for utterance in utterances]
     write_phone_bigram(sentences, job.folder / "P.fst.txt")
     arpa = job.folder / "lm.arpa"

@@ -3,7 +3,8 @@
 import shutil
 from pathlib import Path
 
-from sse_py.assess.model import Model, initial_model
+from sse_py.assess.model import Model
+from sse_py.assess.model_folder import initial_model
 from sse_py.core.errors import UserError
 from sse_py.core.files import folder_digest, write_json
 from sse_py.stages.step import Job, Step

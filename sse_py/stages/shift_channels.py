@@ -14,9 +14,10 @@ from sse_py.assess import reasons
 from sse_py.assess.scorer import Scorer
 from sse_py.audio import conditions
 from sse_py.audio.decode import load_audio
-from sse_py.core.files import file_digest, seed_of, write_json
+from sse_py.core.files import digest_of, file_digest, seed_of, write_json
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.core.training import choose_device, spread
+from sse_py.corpus.other_prompts import OtherPrompts
 from sse_py.corpus.utterance import Utterance, read_rubric, read_utterances
 from sse_py.evaluation.agreement import summary
 from sse_py.evaluation.shifts import FIVE_POINTS, channel_figures, five_point_ratings, mismatched
@@ -77,12 +78,10 @@ def _run(job: Job) -> None:
 
 def _wrong_prompts(test: list[Utterance]) -> Iterator[tuple[int, Utterance]]:
     """Rows of `test`, each with a recording of another text. There are none if all read one."""
-    chosen = mismatched(test)
+    chosen, others = mismatched(test), OtherPrompts(test)
     for row, utterance in enumerate(test):
-        if utterance.id in chosen:
-            others = [other for other in test if other.text.lower() != utterance.text.lower()]
-            if others:
-                yield row, others[seed_of(utterance.id) % len(others)]
+        if utterance.id in chosen and (other := others.reading(utterance, seed_of(utterance.id))):
+            yield row, other
 
 
 def _row(speech: Utterance, name: str, channel: str, prompt: Utterance) -> Row:
@@ -98,8 +97,11 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
         rng = np.random.default_rng(seed_of(row["id"], row["channel"]))
         samples = channels[row["channel"]](load_audio(row["audio"]), rng)
         result = scorer.score(samples, row["text"], phones=row["phones"], sample_rate=SAMPLE_RATE)
-        value = result.scores[scorer.rubric.main_aspect].value if result.scores else None
-        return {"set": row["set"], "score": value, "refused": reasons.OFF_PROMPT in result.reasons}
+        is_refused = result.has_reason(reasons.OFF_PROMPT)
+        # Also where it goes to a person unscored, or bad audio would flatter the figures.
+        value = scorer.rubric.scale.low if is_refused else None
+        value = result.scores[scorer.rubric.main_aspect].value if result.scores else value
+        return {"set": row["set"], "score": value, "refused": is_refused}
 
     return lambda _shard, rows: [score(row) for row in rows]
 
@@ -108,6 +110,7 @@ STEP = Step(
     inputs={"data": "prepare_data", "model": "export_model"},
     options=lambda job: {
         "sample": job.config.evaluation.shifted_sample,
+        "lexicon": digest_of(user_lexicon(job).own),
         "noise": [file_digest(path) for path in _noise_files(job)],
     },
     run=_run,

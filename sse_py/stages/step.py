@@ -61,6 +61,8 @@ class Step:
     """Loads what the step needs once, and returns a function of a shard's number and rows."""
     is_intact: Callable[[Job], bool] = lambda job: True
     """Whether what the step keeps outside its output is still there."""
+    follows_its_code: Callable[[Job], bool] = lambda job: True
+    """Whether an edit to the code that it runs makes the output stale."""
     finish: Callable[[Job], None] = lambda job: None
     """Runs last, even when the output was current."""
 

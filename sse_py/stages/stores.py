@@ -18,7 +18,11 @@ from sse_py.corpus.utterance import read_rubric, read_utterances
 from sse_py.encoders.hub import locate
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.scoring.examples import Example
+from sse_py.scoring.planted import plant_errors
 from sse_py.stages.step import Row
+
+PLANTED = "planted"
+"""The index of the features against prompts with planted errors, in perturb_features' output."""
 
 
 def cache_beside(frames: Path) -> Path:
@@ -38,9 +42,8 @@ class FrameStore:
     """The output of cache_frames."""
 
     def __init__(self, folder: Path) -> None:
-        description = read_json(folder / "encoders.json")
-        self.encoders = [EncoderConfig(**encoder) for encoder in description["encoders"]]
-        self.cache = FrameCache(cache_beside(folder), self.encoders, description["keys"])
+        self.cache = FrameCache(cache_beside(folder), read_json(folder / "encoders.json"))
+        self.encoders = self.cache.encoders
         rows = read_jsonl(folder / "index.jsonl")
         self.index = {row["id"]: (row["digest"], row["frames"]) for row in rows}
 
@@ -85,17 +88,21 @@ def feature_arrays(key: str, features: PhoneFeatures) -> Arrays:
     return {f"{name}/{key}": array for name, array in vars(features).items()}
 
 
-def read_examples(data: Path, features: Path, splits: Collection[str]) -> list[Example]:
+def read_examples(
+    data: Path, features: Path, splits: Collection[str], index: str = "index"
+) -> list[Example]:
     """The rated recordings in the output of make_features, or their copies in perturb_features'."""
     rubric = read_rubric(data)
     rated = {u.id: u for u in read_utterances(data, splits) if u.ratings}
     examples = []
-    for shard, rows in groupby(read_jsonl(features / "index.jsonl"), lambda row: row["shard"]):
+    for shard, rows in groupby(read_jsonl(features / f"{index}.jsonl"), lambda row: row["shard"]):
         with safe_open(features / f"{shard}.safetensors", "numpy") as arrays:
             for row in (row for row in rows if row["id"] in rated):
-                key = row.get("key", row["id"])
-                found = [arrays.get_tensor(f"{f.name}/{key}") for f in fields(PhoneFeatures)]
-                examples.append(Example.of(rated[row["id"]], PhoneFeatures(*found), rubric))
+                found = [arrays.get_tensor(f"{f.name}/{row['key']}") for f in fields(PhoneFeatures)]
+                utterance = rated[row["id"]]
+                if index == PLANTED:
+                    utterance = plant_errors(utterance, np.random.default_rng(row["seed"]))
+                examples.append(Example.of(utterance, PhoneFeatures(*found), rubric))
     return examples
 
 

@@ -4,29 +4,33 @@ It is an ensemble, and each member leaves one fold of the speakers out. An ensem
 trained for each loss in scorer.baselines, for the evaluation to compare.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import replace
 
 import numpy as np
+from safetensors.numpy import load_file
 
-from sse_py.assess.model import FinerSource, Model, initial_model
+from sse_py.assess.model import FinerSource, Model
+from sse_py.assess.model_folder import initial_model
 from sse_py.core.errors import UserError, require_known
 from sse_py.core.files import folder_digest, seed_of, write_json
+from sse_py.core.frames import Arrays, save_arrays
 from sse_py.core.progress import track
+from sse_py.core.training import use_one_thread
 from sse_py.corpus.splits import assign_folds
 from sse_py.corpus.utterance import read_rubric
-from sse_py.features.reading import features_against
 from sse_py.scoring.anchor import load_anchor
 from sse_py.scoring.ensemble import Ensemble
-from sse_py.scoring.examples import Example
+from sse_py.scoring.examples import FINER_LEVELS, Example
 from sse_py.scoring.losses import LOSSES
 from sse_py.scoring.network import Network
-from sse_py.scoring.planted import plant_errors
 from sse_py.scoring.published import predict
 from sse_py.scoring.training import train_network
 from sse_py.stages.shards import run_shards
 from sse_py.stages.step import Job, Row, Step
-from sse_py.stages.stores import AlignmentStore, FrameStore, read_examples
+from sse_py.stages.stores import PLANTED, read_examples
+
+MODEL_LABELS = "labels.safetensors"
 
 
 def _options(job: Job) -> Row:
@@ -47,6 +51,8 @@ def _run(job: Job) -> None:
     scores_stress = any(not np.isnan(example.stress).all() for example in examples) or bool(
         initial and source == "initial model" and initial.info.scores_stress
     )
+    if initial and source == "initial model":
+        _save_model_labels(job, initial, [*examples, *_examples(job, "perturbed")])
     del examples
     run_shards(
         job,
@@ -64,11 +70,9 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     config, aspects = job.config.scorer, read_rubric(job.inputs["data"]).aspects
     initial, rated = _initial(job), _examples(job, "features")
     source, fold_of = _finer_source(rated, initial), _folds(job, rated)
-    examples, copies = (
-        [_with_finer_labels(example, source, initial) for example in part]
-        for part in (rated, _examples(job, "perturbed"))
-    )
-    planted = list(_planted(job, examples)) if config.planted_share else []
+    labelled = _with_finer_labels(job, [*rated, *_examples(job, "perturbed")], source)
+    examples, copies = labelled[: len(rated)], labelled[len(rated) :]
+    planted = _examples(job, "perturbed", PLANTED) if config.planted_share else []
     targets = predict(load_anchor(job.inputs["anchor"]), [e.features for e in examples])
 
     def train(loss: str, fold: int) -> Row:
@@ -89,8 +93,8 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return lambda _shard, rows: [train(**row) for row in rows]
 
 
-def _examples(job: Job, features: str) -> list[Example]:
-    return read_examples(job.inputs["data"], job.inputs[features], ["train"])
+def _examples(job: Job, features: str, index: str = "index") -> list[Example]:
+    return read_examples(job.inputs["data"], job.inputs[features], ["train"], index)
 
 
 def _folds(job: Job, examples: list[Example]) -> dict[str, int]:
@@ -102,19 +106,6 @@ def _folds(job: Job, examples: list[Example]) -> dict[str, int]:
 def _initial(job: Job) -> Model | None:
     folder = initial_model(job.config.init_model)
     return Model.load(folder) if folder else None
-
-
-def _planted(job: Job, examples: list[Example]) -> Iterator[Example]:
-    """A copy of each example, aligned to a prompt with planted errors."""
-    frames, aligned = FrameStore(job.inputs["frames"]), AlignmentStore(job.inputs["ali"])
-    rubric = read_rubric(job.inputs["data"])
-    for example in track(examples, "planting errors"):
-        key = example.utterance.id
-        rng = np.random.default_rng(seed_of(job.config.seed, key))
-        utterance = plant_errors(example.utterance, rng)
-        heard = frames.load(key), aligned.acoustics(key)
-        if features := features_against(utterance.pronunciations, *heard, aligned.costs):
-            yield Example.of(utterance, features, rubric)
 
 
 def _starting_point(initial: Model, fold: int, aspects: list[str]) -> Network:
@@ -130,16 +121,27 @@ def _finer_source(examples: list[Example], initial: Model | None) -> FinerSource
     return "initial model" if initial else "gop"
 
 
-def _with_finer_labels(example: Example, source: FinerSource, initial: Model | None) -> Example:
+def _save_model_labels(job: Job, initial: Model, examples: list[Example]) -> None:
+    """Once, for all the jobs."""
+    use_one_thread()
+    labels: Arrays = {}
+    for row, example in enumerate(track(examples, "the initial model's word and phone scores")):
+        said = initial.scorer.predict(example.features)
+        labels |= {f"{level}/{row}": getattr(said, level).mean(0) for level in FINER_LEVELS}
+    save_arrays(labels, job.scratch / MODEL_LABELS)
+
+
+def _with_finer_labels(job: Job, examples: list[Example], source: FinerSource) -> list[Example]:
     """Where no word or phone is rated, the heads learn model-made labels and do not drift."""
     if source == "ratings":
-        return example
-    if initial is None:
-        return example.with_gop_labels()
-    said = initial.scorer.predict(example.features)
-    return replace(
-        example, words=said.words.mean(0), stress=said.stress.mean(0), phones=said.phones.mean(0)
-    )
+        return examples
+    if source == "gop":
+        return [example.with_gop_labels() for example in examples]
+    labels: Row = load_file(job.scratch / MODEL_LABELS)
+    return [
+        replace(example, **{level: labels[f"{level}/{row}"] for level in FINER_LEVELS})
+        for row, example in enumerate(examples)
+    ]
 
 
 STEP = Step(

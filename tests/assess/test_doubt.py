@@ -8,7 +8,7 @@ import numpy as np
 import pytest
 
 from sse_py import Scorer, UserError
-from sse_py.assess.model import SHIPPED_MODEL
+from sse_py.assess.model_folder import SHIPPED_MODEL
 from sse_py.assess.speakers import grade_speaker
 from sse_py.audio.perturb import add_noise, coloured_noise
 from sse_py.encoders.transcriber import MAX_CHUNK_SAMPLES, chunks, is_looping

@@ -1,16 +1,21 @@
 import json
 import tarfile
+import threading
 from dataclasses import replace
+from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import lhotse
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError
+from sse_py.core.rubric import Rubric, Scale
 from sse_py.corpus.download import Release, download
 from sse_py.corpus.importers import import_corpus
 from sse_py.corpus.manifests import write_manifests
-from sse_py.corpus.splits import assign_folds, hold_out
+from sse_py.corpus.splits import assign_folds, hold_out, shortfalls
 from sse_py.corpus.utterance import Utterance, read_utterances
 from sse_py.corpus.validation import validate
 from sse_py.text.lexicon import Lexicon
@@ -72,13 +77,64 @@ def test_splits_keep_speakers_whole_and_span_the_ratings():
         hold_out([replace(u, speaker="one") for u in utterances], "dev", 0.2)
 
 
-def test_a_download_is_unpacked_and_a_failed_one_says_what_to_do(tmp_path):
+@given(st.permutations(range(30)), st.integers(8, 30))
+def test_added_ratings_and_speakers_move_no_speaker(levels, count):
+    def split(utterances, earlier):
+        held = hold_out(hold_out(utterances, "test", 0.2, earlier), "dev", 0.12, earlier)
+        return {u.speaker: u.split for u in held}
+
+    def rated(values):
+        return [
+            Utterance(str(s), "", "", str(s), "train", ratings={"a": v})
+            for s, v in enumerate(values)
+        ]
+
+    before = split(rated(range(count)), {})
+    after = split(rated(levels), before)
+    assert before.items() <= after.items()
+    assert list(after.values()).count("test") == 6
+
+
+@pytest.mark.parametrize(
+    ("count", "levels", "message"),
+    [(8, 5, "the test set has 2 ratings of a, and needs 8"), (60, 1, "ratings of a are all 0")],
+)
+def test_too_little_to_learn_from_is_named(count, levels, message):
+    rows = [
+        Utterance(str(n), "", "", str(n), "train", ratings={"a": n % levels}) for n in range(count)
+    ]
+    rubric = Rubric(aspects=["a"], scale=Scale(low=0, high=5))
+    assert message in "\n".join(shortfalls(hold_out(rows, "test", 0.2), rubric))
+
+
+def test_a_cut_download_resumes_and_only_its_own_folder_is_unpacked(tmp_path, monkeypatch):
+    # Python 3.11.2, which is Debian 12's, has no `filter` for these.
+    (
+        monkeypatch.delattr(tarfile.TarFile, "extractall"),
+        monkeypatch.delattr(tarfile.TarFile, "extract"),
+    )
     archive, scratch, target = (tmp_path / name for name in ("corpus.tar.gz", "scratch", "target"))
-    scratch.mkdir(), target.mkdir()
-    release = Release(archive.as_uri(), "top", "--corpus")
-    with pytest.raises(UserError, match="pass its top folder as --corpus"):
-        download(release, scratch, target)
+    scratch.mkdir()
     with tarfile.open(archive, "w:gz") as tar:
         tar.add(write_speechocean(tmp_path / "source"), "top")
-    download(release, scratch, target)
+        tar.addfile(tarfile.TarInfo("top/../escaped"))
+    data, starts = archive.read_bytes(), []
+
+    class CutsTheFirstAnswer(BaseHTTPRequestHandler):
+        def do_GET(self):
+            starts.append(start := int(self.headers["Range"].strip("bytes=-")))
+            self.send_response(206)
+            self.send_header("Content-Length", len(data) - start)
+            self.end_headers()
+            self.wfile.write(data[start:] if start else data[: len(data) * 9 // 10])
+
+    with HTTPServer(("127.0.0.1", 0), CutsTheFirstAnswer) as server:
+        threading.Thread(target=server.serve_forever, daemon=True).start()
+        release = Release(f"http://127.0.0.1:{server.server_port}/", "top", "--corpus")
+        with pytest.raises(UserError, match=r"was cut.*pass its top folder as --corpus"):
+            download(release, scratch, target)
+        download(release, scratch, target)
+        server.shutdown()
+    assert starts == [0, len(data) * 9 // 10]
     assert len(check(target).usable) == 6
+    assert not (tmp_path / "escaped").exists()

@@ -8,9 +8,14 @@ import numpy as np
 import pytest
 
 from sse_py import Scorer
+from sse_py.core.config import Config
 from sse_py.core.files import read_json, read_jsonl
-from sse_py.corpus.utterance import read_utterances
+from sse_py.corpus.manifests import write_manifests
+from sse_py.corpus.utterance import Utterance, Word, read_utterances
 from sse_py.evaluation.paper import SYSTEMS
+from sse_py.stages import prepare_dict
+from sse_py.stages.step import Job
+from tests.corpus.helpers import write_tone
 from tests.encoders.helpers import save_small_model
 from tests.recipes.helpers import run
 from tests.speech import RATE, say
@@ -96,9 +101,42 @@ def test_added_recordings_are_the_only_ones_encoded(custom):
     (folder / "ratings.csv").write_text("\n".join(lines))
     output = run("--work", folder / "work", "--stop-stage", 3)
     encoded, listed = map(int, re.search(r"encoding (\d+) of (\d+)", output).groups())
-    # Besides the new one, a speaker who has moved into train brings unrated recordings.
-    before = len(list((folder / "work").glob("frames/learners.cache/prosody/*/*"))) - encoded
-    assert 1 <= encoded < 10 < listed - encoded <= before
+    before = len(list((folder / "work").glob("frames/learners.cache/prosody-*/*/*"))) - encoded
+    assert 1 == encoded < 10 < listed - encoded <= before
+
+
+def test_a_speaker_stays_in_their_split_when_a_run_starts_from_the_last_model(custom, tmp_path):
+    folder, lines, _ = custom
+    flipped = [
+        re.sub(r"(Kim|Lee);(\d)[^;]*", lambda m: f"{m[1]};{6 - int(m[2])}", x) for x in lines
+    ]
+    (tmp_path / "ratings.csv").write_text("\n".join(flipped))
+    options = ["--recipe", "egs/custom", "--corpus", tmp_path / "ratings.csv", "--scale", "1,5"]
+    run(*options, "--work", tmp_path, "--init-model", folder / "work" / "model", "--stop-stage", 1)
+    before, after = (
+        {u.speaker: u.split for u in read_utterances(work / "data" / "learners")}
+        for work in (folder / "work", tmp_path)
+    )
+    assert before == after
+
+
+def test_two_rows_of_one_recording_both_reach_the_language_model(tmp_path):
+    write_tone(tmp_path / "a.wav")
+    rows = [
+        Utterance(
+            text,
+            str(tmp_path / "a.wav"),
+            text,
+            "ann",
+            "train",
+            words=[Word(text, [phones])],
+            duration=0.5,
+        )
+        for text, phones in [("hi", ("HH", "AY")), ("zoo", ("Z", "UW"))]
+    ]
+    write_manifests(rows, tmp_path / "train")
+    prepare_dict.STEP.run(Job("", Config(), {"data": tmp_path}, tmp_path, tmp_path, tmp_path))
+    assert {"HH_AY", "Z_UW"} <= set((tmp_path / "words.txt").read_text().split())
 
 
 @pytest.fixture(scope="module")

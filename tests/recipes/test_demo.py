@@ -2,13 +2,19 @@
 
 import json
 import shutil
+import subprocess
+import sys
 
 import numpy as np
 import pytest
 import soundfile
 
 from sse_py.core.artifacts import Artifact
+from sse_py.core.config import load_config
 from sse_py.core.files import read_jsonl
+from sse_py.stages import shift_channels
+from sse_py.stages.step import Job
+from sse_py.stages.stores import FrameStore
 from tests.recipes.helpers import ROOT, kill_when, rebuilt, run, stages
 
 SCRIPTS = sorted(
@@ -49,6 +55,7 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
 
 def test_the_lang_folder_is_icefalls(demo):
     names = ["tokens.txt", "words.txt", "lexicon.txt", "lexicon_disambig.txt", "P.fst.txt"]
+    names += ["uniq_lexicon.txt"]
     assert {*names, "L.pt", "L_disambig.pt", "HLG.pt"} <= {
         p.name for p in (demo / "lang").iterdir()
     }
@@ -110,7 +117,7 @@ def native_of(work):
 @pytest.mark.parametrize(
     ("stage", "name", "sign"),
     [
-        (3, "frames/learners", "frames/learners.cache/prosody/*/*.safetensors"),
+        (3, "frames/learners", "frames/learners.cache/prosody-*/*/*.safetensors"),
         (4, "tdnn", "tdnn.partial/scratch/checkpoint.safetensors"),
         (6, "pseudo", "pseudo.partial/scratch/*.out.jsonl"),
         (10, "scorer", "scorer.partial/scratch/imse 2.safetensors"),
@@ -125,6 +132,49 @@ def test_a_killed_stage_resumes_with_the_same_result(demo, work, stage, name, si
     assert Artifact.open(work / name).digest == Artifact.open(demo / name).digest
     for path in (demo / "frames").glob("learners.cache/*/*/*"):
         assert (work / path.relative_to(demo)).read_bytes() == path.read_bytes()
+
+
+def test_a_second_run_on_a_running_folder_changes_nothing(work):
+    shutil.rmtree(work / "scorer")
+
+    def refused():
+        if not (work / "scorer.partial").exists():
+            return False
+        before = (work / "config.json").read_text()
+        assert "Another run" in run("--work", work, "--set", "scorer.rho=0.5", ok=False)
+        assert (work / "config.json").read_text() == before
+        return True
+
+    kill_when(refused, *stages(work, 10))
+
+
+def test_an_edited_pitch_tracker_is_run_again_and_the_encoder_is_not(work, tmp_path):
+    code = shutil.copytree(ROOT / "sse_py", tmp_path / "sse_py") / "audio" / "prosody.py"
+    code.write_text(code.read_text().replace("70.0, 600.0", "90.0, 500.0"))
+
+    def step(name, *paths):
+        command = [sys.executable, "-m", "sse_py.stages", name, "--config", work / "config.json"]
+        command += [work / path for path in paths]
+        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+
+    assert "code that made it has changed. Run stage 3" in step(
+        "make_features", "frames/learners", "ali", "features"
+    )
+    before = FrameStore(work / "frames" / "learners")
+    key = next(iter(before.index))
+    encoded = before.cache.paths(before.index[key][0])[0]
+    written = encoded.stat().st_mtime_ns
+    assert rebuilt(step("cache_frames", "data/learners", "frames/learners")) == ["learners"]
+    after = FrameStore(work / "frames" / "learners")
+    assert not np.array_equal(after.load(key).prosody, before.load(key).prosody)
+    assert encoded.stat().st_mtime_ns == written
+
+
+def test_a_new_lexicon_makes_the_shifted_sets_stale(demo, tmp_path):
+    (tmp_path / "lexicon").write_text("box B OW K S")
+    configs = [load_config(), load_config(None, [("corpus.lexicon", str(tmp_path / "lexicon"))])]
+    first, second = (shift_channels.STEP.options(Job("", c, {}, demo, demo)) for c in configs)
+    assert first != second
 
 
 def test_a_users_arpa_file_replaces_the_phone_pieces(work):

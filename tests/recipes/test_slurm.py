@@ -33,7 +33,7 @@ def test_a_cluster_gives_the_output_of_a_local_run(demo, work):
 def test_a_failed_shard_names_its_log_and_is_the_only_one_redone(demo, work):
     shutil.rmtree(work / "ali")
     digest = list(read_jsonl(work / "frames" / "learners" / "index.jsonl"))[60]["digest"]
-    (lost,) = work.glob(f"frames/learners.cache/prosody/*/{digest}.safetensors")
+    (lost,) = work.glob(f"frames/learners.cache/prosody-*/*/{digest}.safetensors")
     lost.rename(work / "aside")
     output = run(*stages(work, 5), *ON_SLURM, ok=False)
     assert f"shards [1], in {work / 'log' / 'align.ali.1.log'}: The cached frames" in output

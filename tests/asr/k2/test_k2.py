@@ -7,7 +7,8 @@ import torch
 k2 = pytest.importorskip("k2")
 
 from sse_py.asr import k2_search, search  # noqa: E402
-from sse_py.asr.lang import write_phone_bigram  # noqa: E402
+from sse_py.asr.k2_graphs import compile_graphs, dense_scores, load_graph  # noqa: E402
+from sse_py.asr.lang import read_lexicon, read_symbols, write_lexicon_files, write_phone_bigram  # noqa: E402
 from sse_py.asr.lfmmi import LfMmi  # noqa: E402
 from sse_py.asr.prompt_graph import emission_scores, reading_graph, strict_graph  # noqa: E402
 from sse_py.core.config import AlignConfig  # noqa: E402
@@ -67,3 +68,21 @@ def test_neither_search_finds_a_path_that_cannot_fit():
     graph, scores = strict_graph(CAT), emission_scores(heard("K", frames=4), AlignConfig())
     assert k2_search.best_paths([graph], scores) == [None]
     assert search.best_path(graph, scores) is None
+
+
+def test_the_lang_folder_reads_as_icefall_reads_it(tmp_path):
+    cat = [("CAT", ("K", "AE", "T")), ("THE", ("DH", "IY")), ("THE", ("DH", "AH"))]
+    write_lexicon_files(cat, tmp_path)
+    write_phone_bigram([[ways[0] for ways in CAT]], tmp_path / "P.fst.txt")
+    words = read_symbols(tmp_path / "words.txt")
+    arcs = [f"0 0 {words[w]} {words[w]} 1.5" for w in ("CAT", "THE", "<UNK>")]
+    (tmp_path / "G.fst.txt").write_text("\n".join([*arcs, "0 0.0"]))
+    compile_graphs(tmp_path)
+    assert read_lexicon(tmp_path / "uniq_lexicon.txt") == [("<UNK>", ("SIL",)), *cat[:2]]
+    bigram = k2.Fsa.from_openfst((tmp_path / "P.fst.txt").read_text(), acceptor=False)
+    assert bigram.labels.equal(bigram.aux_labels)
+    assert bigram.scores[bigram.arcs.values()[:, 0] == 5].exp().sum() == pytest.approx(1, abs=1e-3)
+    assert words["<UNK>"] in load_graph(tmp_path / "L.pt").aux_labels
+    scores = dense_scores(torch.from_numpy(heard("DH AH K AE T"))[None], [25])
+    lattice = k2.intersect_dense_pruned(load_graph(tmp_path / "HLG.pt"), scores, 20, 8, 30, 1000)
+    assert k2.shortest_path(lattice, True).lm_scores.sum() == pytest.approx(-3, abs=1e-3)
