@@ -5,11 +5,12 @@ set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 cd "$SSE_ROOT"
 utils/setup.sh
-# Some tests start a Slurm of their own, speak Spanish or open pages. Without these, they are skipped.
-if ((EUID == 0)) && hash apt-get 2>/dev/null && ! hash slurmctld espeak-ng chromium 2>/dev/null; then
+# Some tests start a Slurm, open pages, or use other programs' files. Without these, they are skipped.
+programs=(slurmctld espeak-ng chromium firefox-esr ffmpeg sox sctk strace)
+if ((EUID == 0)) && hash apt-get 2>/dev/null && ! hash "${programs[@]}" 2>/dev/null; then
   apt-get update -qq
   DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-    slurmctld slurmd slurm-client munge espeak-ng chromium fonts-dejavu-core >/dev/null
+    "${programs[@]}" slurmd slurm-client munge libsox-fmt-base fonts-dejavu-core >/dev/null
 fi
 
 "$SSE_PYTHON" -m ruff check .

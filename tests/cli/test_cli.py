@@ -2,14 +2,16 @@ import csv
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 import zipfile
 
+import huggingface_hub.constants
 import pytest
 from praatio import textgrid
 
-from sse_py.assess.model import SHIPPED_MODEL
+from sse_py.assess.model_folder import SHIPPED_MODEL
 from tests.recipes.helpers import ROOT
 from tests.speech import encode, save, say
 
@@ -169,3 +171,16 @@ def test_a_killed_rerun_keeps_the_old_results_and_the_next_resumes(take, tmp_pat
     assert (len(after), after[1:12]) == (40, before[1:])
     assert after[0]["completeness"] < before[0]["completeness"]
     assert [path.name for path in tmp_path.glob("*results*")] == ["results.jsonl"]
+
+
+@pytest.mark.skipif(not shutil.which("strace"), reason="needs strace")
+def test_scoring_calls_no_host_and_leaves_nothing_in_the_home_folder(scorer, take, tmp_path):
+    (home := tmp_path / "home").mkdir()
+    env = {name: value for name, value in os.environ.items() if "TELEMETRY" not in name}
+    env |= {"HOME": str(home), "XDG_CACHE_HOME": str(home), "SSE_CACHE": str(tmp_path / "cache")}
+    env |= {"HF_HOME": huggingface_hub.constants.HF_HOME}
+    watch = ["strace", "-f", "--seccomp-bpf", "-e", "connect,sendto", "-o", tmp_path / "calls"]
+    # Without a prompt, which also loads the transcriber and the speech detector.
+    subprocess.run([*watch, sys.executable, "-m", "sse_py.cli", "score", take], env=env, check=True)
+    assert "AF_INET" not in (tmp_path / "calls").read_text()
+    assert not [path for path in home.rglob("*") if path.is_file()]
