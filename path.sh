@@ -26,11 +26,11 @@ k2_python() {
   fi
 }
 
-# usage: run_step PYTHON STEP [options] INPUTS... OUTPUT
+# usage: run_step STEP [options] INPUTS... OUTPUT   The step itself says whether it needs k2.
 run_step() {
-  if ! command -v "$1" >/dev/null; then
-    echo "There is no Python at $1. Run $SSE_ROOT/utils/setup.sh first." >&2
+  if ! command -v "$SSE_PYTHON" >/dev/null; then
+    echo "There is no Python at $SSE_PYTHON. Run $SSE_ROOT/utils/setup.sh first." >&2
     exit 1
   fi
-  exec "$1" -P -m sse_py.stages "${@:2}"
+  SSE_K2_PYTHON=$(k2_python) exec "$SSE_PYTHON" -P -m sse_py.recipe "$@"
 }

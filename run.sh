@@ -51,7 +51,7 @@ work=${work:-$root/exp/$(basename "$recipe")}
 # The first command locks this file, which then stays locked until the run and its jobs have ended.
 mkdir -p "$work"
 exec 9>"$work/.lock"
-given=$("$SSE_PYTHON" -m sse_py.stages.configure --lock 9 \
+given=$("$SSE_PYTHON" -m sse_py.recipe.configure --lock 9 \
   --config "$recipe/config.toml" --work "$work" ${settings[@]+"${settings[@]}"})
 echo "$recipe" >"$work/recipe.txt"
 { read -r corpus; read -r native; read -r init_model; read -r paper_seeds; } <<<"$given"

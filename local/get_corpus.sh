@@ -3,4 +3,4 @@
 # usage: local/get_corpus.sh [options] DIR/learners|DIR/native
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" get_corpus "$@"
+run_step get_corpus "$@"

@@ -3,4 +3,4 @@
 # usage: local/prepare_data.sh [options] CORPUS OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" prepare_data "$@"
+run_step prepare_data "$@"

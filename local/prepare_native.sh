@@ -3,4 +3,4 @@
 # usage: local/prepare_native.sh [options] CORPUS OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" prepare_native "$@"
+run_step prepare_native "$@"

@@ -3,4 +3,4 @@
 # usage: steps/align.sh [options] DATA FRAMES TDNN OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$(k2_python)" align "$@"
+run_step align "$@"

@@ -3,4 +3,4 @@
 # usage: steps/cache_frames.sh [options] DATA OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" cache_frames "$@"
+run_step cache_frames "$@"

@@ -3,4 +3,4 @@
 # usage: steps/decode_pseudo.sh [options] DATA LANG ALI OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$(k2_python)" decode_pseudo "$@"
+run_step decode_pseudo "$@"

@@ -4,4 +4,4 @@
 #   CHANNELS AGES OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" evaluate "$@"
+run_step evaluate "$@"

@@ -3,4 +3,4 @@
 # usage: steps/export_model.sh [options] DATA FRAMES TDNN ALI SCORER UNCERTAINTY OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" export_model "$@"
+run_step export_model "$@"

@@ -3,4 +3,4 @@
 # usage: steps/label_pseudo.sh [options] DATA PSEUDO OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" label_pseudo "$@"
+run_step label_pseudo "$@"

@@ -3,4 +3,4 @@
 # usage: steps/make_features.sh [options] FRAMES ALI OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" make_features "$@"
+run_step make_features "$@"

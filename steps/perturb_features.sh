@@ -3,4 +3,4 @@
 # usage: steps/perturb_features.sh [options] DATA FRAMES TDNN ALI OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" perturb_features "$@"
+run_step perturb_features "$@"

@@ -3,4 +3,4 @@
 # usage: steps/prepare_dict.sh [options] DATA OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" prepare_dict "$@"
+run_step prepare_dict "$@"

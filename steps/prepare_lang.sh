@@ -3,4 +3,4 @@
 # usage: steps/prepare_lang.sh [options] DICT OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$(k2_python)" prepare_lang "$@"
+run_step prepare_lang "$@"

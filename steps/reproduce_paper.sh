@@ -3,4 +3,4 @@
 # usage: steps/reproduce_paper.sh [options] DATA FRAMES ALI PSEUDO LABELS FEATURES OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" reproduce_paper "$@"
+run_step reproduce_paper "$@"

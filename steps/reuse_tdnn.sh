@@ -3,4 +3,4 @@
 # usage: steps/reuse_tdnn.sh [options] OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" reuse_tdnn "$@"
+run_step reuse_tdnn "$@"

@@ -3,4 +3,4 @@
 # usage: steps/shift_ages.sh [options] DATA FEATURES ANCHOR OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" shift_ages "$@"
+run_step shift_ages "$@"

@@ -3,4 +3,4 @@
 # usage: steps/shift_channels.sh [options] DATA MODEL OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" shift_channels "$@"
+run_step shift_channels "$@"

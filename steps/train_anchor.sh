@@ -3,4 +3,4 @@
 # usage: steps/train_anchor.sh [options] FRAMES ALI PSEUDO LABELS OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" train_anchor "$@"
+run_step train_anchor "$@"

@@ -3,4 +3,4 @@
 # usage: steps/train_scorer.sh [options] DATA FRAMES ALI FEATURES PERTURBED ANCHOR OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" train_scorer "$@"
+run_step train_scorer "$@"

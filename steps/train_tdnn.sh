@@ -3,4 +3,4 @@
 # usage: steps/train_tdnn.sh [options] DATA FRAMES LANG OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$(k2_python)" train_tdnn "$@"
+run_step train_tdnn "$@"

@@ -4,4 +4,4 @@
 #          FEATURES UNRATED_DATA OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-run_step "$SSE_PYTHON" train_uncertainty "$@"
+run_step train_uncertainty "$@"

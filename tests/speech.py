@@ -10,8 +10,8 @@ import pytest
 import soundfile
 
 from sse_py.audio.decode import to_frame
-from sse_py.audio.perturb import add_noise, coloured_noise
-from sse_py.corpus.synthesis import Voice
+from sse_py.experiments.synthesis import Voice
+from sse_py.train.perturb import add_noise, coloured_noise
 
 RATE = 16000
 PASSAGE = (

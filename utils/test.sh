@@ -1,9 +1,11 @@
 #!/usr/bin/env bash
 # Set up, then run the linters and the tests. Arguments go to pytest.
-# usage: utils/test.sh [PYTEST ARGUMENTS]
+# --quick leaves out the tests that run whole recipes.
+# usage: utils/test.sh [--quick] [PYTEST ARGUMENTS]
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 cd "$SSE_ROOT"
+[[ ${1:-} != --quick ]] || set -- --ignore tests/recipes --dist worksteal "${@:2}"
 utils/setup.sh
 # Some tests start a Slurm, open pages, or use other programs' files. Without these, they are skipped.
 programs=(slurmctld espeak-ng chromium firefox-esr ffmpeg sox sctk strace)
@@ -16,6 +18,7 @@ fi
 "$SSE_PYTHON" -m ruff check .
 "$SSE_PYTHON" -m ruff format --check .
 "$SSE_PYTHON" -m mypy
+"$(dirname "$SSE_PYTHON")/lint-imports" --no-cache
 PATH=$(dirname "$SSE_PYTHON"):$PATH shellcheck ./*.sh local/*.sh steps/*.sh utils/*.sh .ci/run
 "$(k2_python)" -m pytest tests/asr/k2
 # The recipes share one run of the demo, so they keep to one of the two workers.

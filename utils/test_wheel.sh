@@ -23,7 +23,7 @@ wanted=python
 for attempt in 1 2 3; do
   micromamba create --quiet --yes --prefix "$scratch/$attempt" --channel conda-forge "$wanted" pip
   bin=$scratch/$attempt/bin
-  "$bin/python" -m pip install --no-compile --only-binary :all: --no-binary docopt ./*.whl \
+  "$bin/python" -m pip install --no-compile --only-binary :all: ./*.whl \
     >install.log 2>&1 && break
   if ((attempt == 3)) || ! grep -E 'No matching distribution|ResolutionImpossible' install.log; then
     tail -n 30 install.log >&2

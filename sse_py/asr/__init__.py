@@ -1,1 +1,1 @@
-"""Graphs, the TDNN, LF-MMI, alignment and n-best lists. Nothing here imports transformers."""
+"""The TDNN's outputs, a prompt's graph, and the best path through it."""

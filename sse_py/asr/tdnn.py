@@ -1,18 +1,15 @@
-"""The acoustic model: a TDNN on frozen frames, with an LF-MMI head and a cross-entropy head."""
+"""The trained acoustic model, in NumPy: a TDNN with an LF-MMI head and a cross-entropy head."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 import numpy as np
-import torch
-from safetensors.torch import load_file
-from torch import Tensor, nn
-from torch.nn import functional
+from safetensors.numpy import load_file
 
 from sse_py.core.config import TdnnConfig
 from sse_py.core.files import read_json, write_json
-from sse_py.core.training import save_weights
-from sse_py.text.phones import PHONES
+from sse_py.core.frames import Arrays, save_arrays
+from sse_py.core.layers import convolve, layer_norm, log_softmax, relu
 
 
 @dataclass(frozen=True)
@@ -23,46 +20,25 @@ class Acoustics:
     posteriors: np.ndarray
 
 
-class Tdnn(nn.Module):
-    mean: Tensor
-    scale: Tensor
+@dataclass(frozen=True)
+class Tdnn:
+    config: TdnnConfig
+    weights: Arrays
 
-    def __init__(self, input_width: int, config: TdnnConfig) -> None:
-        super().__init__()
-        self.config = config
-        width = config.width
-        self.register_buffer("mean", torch.zeros(input_width))
-        self.register_buffer("scale", torch.ones(input_width))
-        self.input = nn.Conv1d(input_width, width, 1)
-        self.layers = nn.ModuleList(
-            nn.Conv1d(width, width, 3, padding=dilation, dilation=dilation)
-            for dilation in config.dilations
-        )
-        self.norms = nn.ModuleList(nn.LayerNorm(width) for _ in config.dilations)
-        self.heads = nn.Conv1d(width, 2 * len(PHONES), 1)
-
-    def forward(self, frames: Tensor, present: Tensor) -> tuple[Tensor, Tensor]:
-        """[batch, frames, width] and which frames are not padding, to both heads' outputs."""
-        hidden = self.input(((frames - self.mean) * self.scale).transpose(1, 2))
-        for layer, norm in zip(self.layers, self.norms, strict=True):
-            hidden = functional.dropout(hidden, self.config.dropout, self.training)
-            hidden = hidden + functional.relu(layer(hidden * present[:, None]))
-            hidden = norm(hidden.transpose(1, 2)).transpose(1, 2)
-        chain, posteriors = self.heads(hidden).transpose(1, 2).chunk(2, dim=2)
-        return chain.log_softmax(2), posteriors.log_softmax(2)
-
-    @torch.no_grad()
     def listen(self, frames: np.ndarray) -> Acoustics:
-        heads = self(torch.from_numpy(frames).float()[None], torch.ones(1, len(frames)))
-        return Acoustics(*(head[0].half().numpy() for head in heads))
+        weights = self.weights
+        hidden = convolve((frames - weights["mean"]) * weights["scale"], weights, "input")
+        for number, dilation in enumerate(self.config.dilations):
+            hidden += relu(convolve(hidden, weights, f"layers.{number}", dilation))
+            hidden = layer_norm(hidden, weights, f"norms.{number}")
+        heads = np.split(convolve(hidden, weights, "heads"), 2, axis=1)
+        return Acoustics(*(log_softmax(head).astype(np.float16) for head in heads))
 
     def save(self, folder: Path) -> None:
         write_json(folder / "tdnn.json", self.config.model_dump())
-        save_weights(self.state_dict(), folder / "tdnn.safetensors")
+        save_arrays(self.weights, folder / "tdnn.safetensors")
 
     @classmethod
     def load(cls, folder: Path) -> "Tdnn":
-        weights = load_file(folder / "tdnn.safetensors")
-        model = cls(len(weights["mean"]), TdnnConfig(**read_json(folder / "tdnn.json")))
-        model.load_state_dict(weights)
-        return model.eval()
+        config = TdnnConfig(**read_json(folder / "tdnn.json"))
+        return cls(config, load_file(folder / "tdnn.safetensors"))

@@ -1,1 +1,1 @@
-"""The model folder, and a recording with its prompt to an assessment."""
+"""A recording with its prompt, to an assessment."""

@@ -8,16 +8,14 @@ import numpy as np
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
 from sse_py.assess.assessment import WRONG_PHONE_BELOW, Pause, PhoneResult, Syllable, WordResult
-from sse_py.core.frames import FRAME_RATE, Frames
-from sse_py.scoring.scores import Scores
+from sse_py.core.frames import FRAME_RATE
+from sse_py.features.analysis import Hearing
+from sse_py.model.policy import Policy
+from sse_py.model.scores import Scores
 from sse_py.text.phones import PHONES, SILENCE, ipa_of, stress_of
 from sse_py.text.prompt import Form, PromptWord, bare
 from sse_py.text.syllables import syllable_ipa, syllables
 
-MISPRONOUNCED_BELOW = 7.0
-DOUBTFUL_PHONE_BELOW = 1.5
-HEARD_MARGIN = 1.0
-"""In nats a frame: how far another phone must lead before it is reported as heard."""
 MAX_DROPPED_FRAMES = 3
 MIN_HEARD_FRAMES = 2
 MIN_PAUSE_SECONDS = 0.3
@@ -28,10 +26,10 @@ QUIETEST_VOICE = -2.5
 class Feedback:
     """Describes the words of one recording."""
 
-    def __init__(self, frames: Frames, posteriors: np.ndarray, duration: float) -> None:
-        self._posteriors = posteriors.astype(np.float32)
-        self._offset, self._duration = frames.offset, duration
-        hertz, loudness = frames.prosody.T
+    def __init__(self, hearing: Hearing, duration: float, policy: Policy) -> None:
+        self._posteriors = hearing.acoustics.posteriors.astype(np.float32)
+        self._offset, self._duration, self._policy = hearing.frames.offset, duration, policy
+        hertz, loudness = hearing.frames.prosody.T
         self._is_voice = (hertz > 0) & (loudness > QUIETEST_VOICE)
 
     def words(
@@ -59,7 +57,11 @@ class Feedback:
             ]
             while extras and (extras[-1].start or 0) < (phones[0].start or 0):
                 results.append(extras.pop())
-            results.append(_said(word, form, phones, scores.words[index], scores.stress.get(index)))
+            results.append(
+                _said(
+                    word, form, phones, scores.words[index], scores.stress.get(index), self._policy
+                )
+            )
         return results + extras[::-1]
 
     def unread(self, prompt: Sequence[PromptWord]) -> list[WordResult]:
@@ -75,7 +77,8 @@ class Feedback:
         lpp = self._posteriors[start:end].mean(0)
         best: int | None = int(lpp.argmax())
         # The TDNN is native and hears accent as other phones, so the raters' view must agree.
-        if accuracy >= DOUBTFUL_PHONE_BELOW or lpp.max() - lpp[phone] < HEARD_MARGIN:
+        is_doubtful = accuracy < self._policy.doubtful_phone_below
+        if not is_doubtful or lpp.max() - lpp[phone] < self._policy.heard_margin:
             best = phone
         elif best == SILENCE or (
             end - start <= MAX_DROPPED_FRAMES
@@ -148,11 +151,16 @@ def _phone_result(
 
 
 def _said(
-    word: PromptWord, form: Form, phones: list[PhoneResult], accuracy: float, stress: float | None
+    word: PromptWord,
+    form: Form,
+    phones: list[PhoneResult],
+    accuracy: float,
+    stress: float | None,
+    policy: Policy,
 ) -> WordResult:
     accuracy = round(accuracy, 1)
     has_wrong_phone = any((phone.accuracy or 0) < WRONG_PHONE_BELOW for phone in phones)
-    is_wrong = accuracy < MISPRONOUNCED_BELOW or has_wrong_phone
+    is_wrong = accuracy < policy.mispronounced_below or has_wrong_phone
     if not is_wrong:
         # Blaming the word for such a sound instead would double the false flags.
         phones = [p.model_copy(update={"heard": p.phone, "heard_ipa": p.ipa}) for p in phones]

@@ -1,88 +1,40 @@
 """A recording with its prompt, to an assessment."""
 
+import logging
 import os
 import threading
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from sse_py import __version__
-from sse_py.asr.alignment import Alignment
-from sse_py.asr.search import align_reading
 from sse_py.assess import reasons
 from sse_py.assess.assessment import Assessment, Reason
+from sse_py.assess.decide import Evidence, Verdict, decide
+from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.feedback import Feedback, pauses, words_correct_per_minute
-from sse_py.assess.model import Model
-from sse_py.assess.model_folder import SHIPPED_MODEL
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
-from sse_py.audio.level import normalise
-from sse_py.audio.voice_activity import is_blank, speech_stretches
+from sse_py.audio.voice_activity import Speech, find_speech, is_blank
+from sse_py.core import DEFAULT_REVIEW_RATE
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import bytes_digest, digest_of
-from sse_py.core.frames import SAMPLE_RATE, Frames
+from sse_py.core.frames import SAMPLE_RATE
 from sse_py.core.rubric import Rubric, Score
-from sse_py.core.training import choose_device
-from sse_py.encoders.front_end import compute_frames
+from sse_py.core.threads import one_blas_thread
+from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
-from sse_py.features.phone_features import FeatureMaker
-from sse_py.scoring.scores import Scores, credit_for, discount
+from sse_py.encoders.transcriber import Transcriber
+from sse_py.features.analysis import Hearing, Reading, analyse, hear
+from sse_py.model.folder import Model
+from sse_py.model.location import SHIPPED_MODEL
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.prompt import Prompt, parse_prompt
-from sse_py.uncertainty import DEFAULT_REVIEW_RATE
-from sse_py.uncertainty.audio_quality import clipped_share, noise_level
-from sse_py.uncertainty.prompt_match import match_evidence
-from sse_py.uncertainty.vectors import Response
-
-if TYPE_CHECKING:
-    from sse_py.encoders.transcriber import Transcriber
 
 PathLike = str | os.PathLike[str]
-Fields = dict[str, Any]
 
-SURE_MATCH = 4.0
-"""Log odds above which a reading is so plain that the speech detector is not asked."""
-BORDERLINE_MATCH, FAIR_SCORE = -2.0, -0.1
-"""A near miss that still scores over 45% of the scale is mostly a true reading, and is reviewed."""
-MIN_ENGLISH = 0.05
-"""Low, since Whisper often half takes accented English for the speaker's first language."""
-NO_SPEECH: Fields = {"status": "no_speech", "reasons": [reasons.NO_SPEECH]}
-
-
-@dataclass
-class _Take:
-    """A recording. Only some paths need its stretches of speech, so they are found on demand."""
-
-    samples: np.ndarray
-    _speech: tuple[np.ndarray, list[tuple[int, int]]] | None = None
-
-    @property
-    def duration(self) -> float:
-        return round(len(self.samples) / SAMPLE_RATE, 3)
-
-    def speech(self) -> tuple[np.ndarray, list[tuple[int, int]]]:
-        """The wave at the standard level, and its stretches of speech."""
-        if self._speech is None:
-            wave = normalise(self.samples)[0]
-            self._speech = wave, speech_stretches(wave)
-        return self._speech
-
-    @property
-    def has_speech(self) -> bool:
-        return bool(self.speech()[1])
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """A take aligned to a prompt. `match` is the log odds that it is a reading of it."""
-
-    prompt: Prompt
-    frames: Frames
-    posteriors: np.ndarray
-    alignment: Alignment
-    match: float
+log = logging.getLogger(__name__)
 
 
 class Scorer:
@@ -100,10 +52,10 @@ class Scorer:
                 f"The review rate is a share from 0 to 1, such as 0.1, not {review_rate:g}."
             )
         self.model, self.lexicon, self.review_rate = model, lexicon or Lexicon(), review_rate
-        self._device = choose_device(device).type
+        self._device = choose_device(device)
         self._encoders = [load_encoder(config, self._device) for config in model.info.encoders]
         self._loaded_transcriber: Transcriber | None = None
-        self._loading = threading.Lock()
+        self._loading, self._checks_language = threading.Lock(), True
 
     @classmethod
     def load(
@@ -149,143 +101,121 @@ class Scorer:
         With neither `text` nor `phones`, the speech is transcribed first. A fault of the recording
         or of the prompt raises nothing: the status is then `error`.
         """
-        fields: Fields = {"id": id, "text": text and _storable(text)}
+        result = self._blank(id, text and _storable(text))
         if isinstance(audio, str | os.PathLike):
             path = _storable(os.fspath(audio))
-            fields.update(id=id or Path(path).stem, audio=path, audio_path=os.path.abspath(path))
+            result.id, result.audio = id or Path(path).stem, path
+            result.audio_path = os.path.abspath(path)
         try:
             prompt = None
             if text is not None or phones is not None:
-                prompt = parse_prompt(fields["text"], self.lexicon, phones)
-                fields.update(text=prompt.text, text_source="prompt")
+                prompt = parse_prompt(result.text, self.lexicon, phones)
+                result.text, result.text_source = prompt.text, "prompt"
             if isinstance(audio, str | os.PathLike):
                 audio = read_audio_file(Path(audio))
             if isinstance(audio, bytes):
-                fields.update(audio_digest=bytes_digest(audio))
-            take = _Take(load_audio(audio, sample_rate))
-            fields.update(duration=take.duration)
-            if is_blank(take.samples):
-                fields.update(NO_SPEECH)
-            else:
-                fields.update(self._scripted(take, prompt) if prompt else self._unscripted(take))
+                result.audio_digest = bytes_digest(audio)
+            with one_blas_thread():
+                samples = load_audio(audio, sample_rate)
+                result.duration = round(len(samples) / SAMPLE_RATE, 3)
+                self._assess(samples, prompt, result)
         except RecordingError as error:
-            return self.failure(error, **fields)
-        return self._assessment(**fields)
+            result.status, result.reasons = "error", [_reason(error)]
+        return result
 
-    def failure(self, error: RecordingError, **fields: Any) -> Assessment:
-        reason = Reason(code=error.code, message=_storable(str(error)))
-        return self._assessment(**fields, status="error", reasons=[reason])
+    def failure(
+        self, error: RecordingError, id: str | None = None, text: str | None = None
+    ) -> Assessment:
+        return self._blank(id, text).model_copy(
+            update={"status": "error", "reasons": [_reason(error)]}
+        )
 
-    def _assessment(self, **fields: Any) -> Assessment:
-        return Assessment(**fields, scale=(self.rubric.scale.low, self.rubric.scale.high))
+    def _blank(self, id: str | None, text: str | None) -> Assessment:
+        scale = (self.rubric.scale.low, self.rubric.scale.high)
+        return Assessment(
+            id=id, text=text, scale=scale, status="no_speech", reasons=[reasons.NO_SPEECH]
+        )
 
-    def _scripted(self, take: _Take, prompt: Prompt) -> Fields:
-        reading = self._read(take, prompt)
-        if reading.match < SURE_MATCH and not take.has_speech:
-            return NO_SPEECH
-        doubts = self._audio_doubts(take, reading)
-        if reading.match >= BORDERLINE_MATCH or (doubts and len(reading.alignment.spans)):
-            features = FeatureMaker(reading.frames, reading.posteriors)(reading.alignment)
-            credit = credit_for(features, prompt.pronunciations)
-            response = Response(features, self.model.scorer.predict(features), credit)
-            is_weak, rubric = reading.match < 0, self.rubric
-            values = discount(response.prediction.sentence.mean(0), credit)
-            if not is_weak or values[rubric.aspects.index(rubric.main_aspect)] > FAIR_SCORE:
-                doubts += [reasons.WEAK_MATCH] * is_weak
-                return self._grade(take, reading, response, doubts)
-        if self._transcriber().english(*take.speech()) < MIN_ENGLISH:
-            doubts.append(reasons.NOT_ENGLISH)
-        causes = [*doubts, reasons.OFF_PROMPT, *reasons.prompt_warnings(prompt)]
-        if doubts:
-            # Bad audio may hide a true reading, so the model gives no score and a person decides.
-            return {"status": "review", "reasons": causes}
-        low = self.rubric.scale.low
-        feedback = Feedback(reading.frames, reading.posteriors, take.duration)
-        return {
-            "status": "off_prompt",
-            "reasons": causes,
-            "scores": dict.fromkeys(
-                self.rubric.aspects, Score(value=low, std=0, low=low, high=low)
-            ),
-            "completeness": 0.0,
-            "words_correct_per_minute": 0.0,
-            "words": feedback.unread(prompt.words),
-        }
+    def _assess(self, samples: np.ndarray, given: Prompt | None, result: Assessment) -> None:
+        """Fill in `result`, which stays `no_speech` where nothing is heard."""
+        if is_blank(samples):
+            return
+        prompt, english = (given, 1.0) if given else self._transcribe(find_speech(samples))
+        if prompt is None:
+            return
+        model, words = self.model, prompt.pronunciations
+        reading = analyse(hear(samples, self._encoders, model.tdnn), words, model.info.align)
+        evidence, marks = weigh(model, samples, reading, words, is_transcript=not given)
+        evidence = replace(evidence, english=english)
+        if given and evidence.match < model.policy.sure_match:
+            evidence = self._look_closer(evidence, samples, reading.hearing)
+        verdict = decide(evidence, model.policy, self.review_rate)
+        if verdict.status == "no_speech":
+            return
+        self._report(verdict, prompt, reading, marks, result)
+        if not given:
+            result.text, result.text_source, result.completeness = prompt.text, "transcript", None
+            result.words = [word for word in result.words if word.error != "omitted"]
+            result.reasons.append(reasons.TRANSCRIBED)
 
-    def _unscripted(self, take: _Take) -> Fields:
-        transcript = self._transcriber().transcribe(*take.speech()) if take.has_speech else None
+    def _transcribe(self, speech: Speech) -> tuple[Prompt | None, float]:
+        """The transcript as a prompt, and the probability that it is English."""
+        transcript = self._transcriber().transcribe(speech) if speech.stretches else None
         if not transcript or not any(map(str.isalnum, transcript.text)):
-            return NO_SPEECH
-        reading = self._read(take, parse_prompt(transcript.text, self.lexicon))
-        if not len(reading.alignment.spans):
-            return NO_SPEECH
-        doubts = self._audio_doubts(take, reading)
-        doubts += [reasons.NOT_ENGLISH] * (transcript.english < MIN_ENGLISH)
-        doubts += [reasons.UNCLEAR] * (reading.match < 0)
-        # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
-        said = Alignment.of(reading.alignment.spans, reading.alignment.extras)
-        features, trust = FeatureMaker(reading.frames, reading.posteriors)(said), self.model.trust
-        prediction = trust.unscripted.revise(self.model.scorer.predict(features), features)
-        response = Response(features, prediction, credit=1.0)
-        fields = self._grade(take, reading, response, doubts, trust.info.unscripted_widening)
-        return {
-            **fields,
-            "text": transcript.text,
-            "text_source": "transcript",
-            "reasons": [*fields["reasons"], reasons.TRANSCRIBED],
-            "completeness": None,
-            "words": [word for word in fields["words"] if word.error != "omitted"],
-        }
+            return None, 0.0
+        return parse_prompt(transcript.text, self.lexicon), transcript.english
 
-    def _read(self, take: _Take, prompt: Prompt) -> _Reading:
-        frames = compute_frames(take.samples, self._encoders)
-        acoustics = self.model.tdnn.listen(frames.tdnn_input)
-        alignment = align_reading(prompt.pronunciations, acoustics.chain, self.model.info.align)
-        evidence = match_evidence(alignment, acoustics.posteriors)
-        match = self.model.trust.info.prompt_match.log_odds(evidence)
-        return _Reading(prompt, frames, acoustics.posteriors, alignment, match)
+    def _look_closer(self, evidence: Evidence, samples: np.ndarray, hearing: Hearing) -> Evidence:
+        """Whether there is speech at all and, if it would be refused, whether it is English."""
+        speech = find_speech(samples, stop_when_sure=True)
+        evidence = replace(evidence, has_speech=bool(speech.stretches))
+        if (
+            self._checks_language
+            and decide(evidence, self.model.policy, self.review_rate).is_refusal
+        ):
+            encoded = zip(self.model.info.encoders, hearing.layers, strict=True)
+            try:
+                return replace(evidence, english=self._transcriber().english(speech, encoded))
+            except UserError as error:
+                self._checks_language = False
+                log.warning("refused readings are not checked for their language. %s", error)
+        return evidence
 
-    def _audio_doubts(self, take: _Take, reading: _Reading) -> list[Reason]:
-        limits = self.model.trust.info.audio_limits
-        is_clipped = clipped_share(take.samples) > limits.clipped_share
-        is_noisy = noise_level(reading.frames.prosody, reading.posteriors) > limits.noise_level
-        return [reasons.CLIPPED] * is_clipped + [reasons.NOISY] * is_noisy
-
-    def _grade(
+    def _report(
         self,
-        take: _Take,
-        reading: _Reading,
-        response: Response,
-        doubts: list[Reason],
-        widening: float = 1.0,
-    ) -> Fields:
-        trust, prompt, main = self.model.trust, reading.prompt, self.rubric.main_aspect
-        scores = Scores.of(response.prediction, response.features, response.credit, self.rubric)
-        if not self.model.info.scores_stress:
-            scores = replace(scores, stress={})
-        estimates = trust.estimates(response, scores.sentence, self.rubric.scale, widening)
-        if trust.is_doubtful(main, estimates[main].std / widening, self.review_rate):
-            doubts = [*doubts, reasons.UNCERTAIN]
-        feedback = Feedback(reading.frames, reading.posteriors, take.duration)
-        words = feedback.words(prompt.words, reading.alignment, scores)
-        return {
-            "status": "review" if doubts else "scored",
-            "reasons": [*doubts, *reasons.prompt_warnings(prompt)],
-            "scores": estimates,
-            "completeness": round(reading.alignment.completeness, 4),
-            "words_correct_per_minute": words_correct_per_minute(words),
-            "pauses": pauses(words),
-            "words": words,
-        }
+        verdict: Verdict,
+        prompt: Prompt,
+        reading: Reading,
+        marks: Marks | None,
+        result: Assessment,
+    ) -> None:
+        result.status = verdict.status
+        result.reasons = [*verdict.reasons, *reasons.prompt_warnings(prompt)]
+        feedback = Feedback(reading.hearing, result.duration or 0, self.model.policy)
+        if verdict.scores == "lowest":
+            low = self.rubric.scale.low
+            result.scores = {
+                a: Score(value=low, std=0, low=low, high=low) for a in self.rubric.aspects
+            }
+            result.completeness = result.words_correct_per_minute = 0.0
+            result.words = feedback.unread(prompt.words)
+        elif verdict.scores == "model" and marks:
+            result.scores = marks.estimates
+            result.completeness = round(reading.alignment.completeness, 4)
+            result.words = feedback.words(prompt.words, reading.alignment, marks.scores)
+            result.words_correct_per_minute = words_correct_per_minute(result.words)
+            result.pauses = pauses(result.words)
 
-    def _transcriber(self) -> "Transcriber":
-        # On demand, since importing transformers takes seconds.
+    def _transcriber(self) -> Transcriber:
+        """On demand, since most readings never need it and its first use is a download."""
         with self._loading:
             if self._loaded_transcriber is None:
-                from sse_py.encoders.transcriber import Transcriber
-
                 self._loaded_transcriber = Transcriber(self.model.info.transcriber, self._device)
             return self._loaded_transcriber
+
+
+def _reason(error: RecordingError) -> Reason:
+    return Reason(code=error.code, message=_storable(str(error)))
 
 
 def _storable(text: str) -> str:

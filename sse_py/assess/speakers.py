@@ -8,9 +8,9 @@ from pydantic import BaseModel
 
 from sse_py.assess import reasons
 from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Reason
-from sse_py.assess.model import Model
 from sse_py.core.rubric import Score
-from sse_py.uncertainty.calibration import doubt_of_mean
+from sse_py.model.calibration import doubt_of_mean, is_doubtful
+from sse_py.model.folder import Model
 
 UNUSABLE = Reason(
     code="unusable_responses",
@@ -41,7 +41,9 @@ def grade_speaker(
         values, stds = np.array([(s[aspect].value, s[aspect].std) for s in scored]).T
         std = calibration.speaker.factor * doubt_of_mean(stds, calibration.shared)
         grades[aspect] = calibration.speaker.estimate(values.mean(), std, rubric.scale)
-        if aspect == rubric.main_aspect and calibration.speaker.is_doubtful(std, review_rate):
+        if aspect == rubric.main_aspect and is_doubtful(
+            std, calibration.speaker.percentiles, review_rate
+        ):
             doubts.append(reasons.UNCERTAIN)
     return SpeakerGrade(
         speaker=speaker,

@@ -10,7 +10,8 @@ from sse_py.assess.scorer import Scorer
 from sse_py.audio.decode import read_audio_file
 from sse_py.core.errors import RecordingError
 from sse_py.core.files import bytes_digest, digest_of
-from sse_py.core.progress import track
+from sse_py.core.progress import Progress
+from sse_py.core.threads import side_by_side
 from sse_py.tables.table import TableRow
 
 log = logging.getLogger(__name__)
@@ -23,14 +24,23 @@ class TableScoring:
 
     def score(self, rows: Sequence[TableRow]) -> Iterator[Assessment]:
         settings, resumed = self._scorer.digest(), 0
-        for row in track(rows, "scoring"):
+        progress = Progress("scoring", len(rows))
+
+        def look_up(row: TableRow) -> tuple[TableRow, str, Assessment | None]:
             facts = [row.id, row.cells, row.fault, str(row.audio.absolute())]
             key = digest_of([settings, *facts, _audio_digest(row.audio)])
-            assessment = self._journal.get(key)
-            resumed += assessment is not None
-            if assessment is None:
-                self._journal.put(key, assessment := self._score(row))
+            return row, key, self._journal.get(key)
+
+        def score(found: tuple[TableRow, str, Assessment | None]) -> tuple[str, Assessment, bool]:
+            row, key, kept = found
+            return key, kept or self._score(row), kept is not None
+
+        for key, assessment, was_kept in side_by_side(score, map(look_up, rows)):
+            if not was_kept:
+                self._journal.put(key, assessment)
+            resumed += was_kept
             self._keys.append(key)
+            progress.update(len(self._keys))
             yield assessment
         if resumed:
             log.info("%d of %d rows were already scored", resumed, len(rows))

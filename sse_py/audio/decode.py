@@ -107,8 +107,8 @@ def _open(data: bytes, ignore_length: bool = False) -> av.container.InputContain
     # With no protocol allowed, a playlist cannot make FFmpeg open other files or hosts.
     options = {"protocol_whitelist": "none", "ignore_length": str(int(ignore_length))}
     if data.startswith(b"RIFF"):
-        # Or FFmpeg searches the samples for a hidden codec, which takes longer than decoding.
-        options["max_probe_packets"] = "1"
+        # Or FFmpeg searches the samples for a hidden codec, and gives them in tiny packets.
+        options |= {"max_probe_packets": "1", "max_size": str(1 << 16)}
     return av.open(io.BytesIO(data), "r", options=options, **_LENIENT_TAGS)
 
 

@@ -1,13 +1,11 @@
 """Whether there is any speech in a recording, by Silero's detector."""
 
-import threading
-from functools import cache
-from typing import Any
+from dataclasses import dataclass
 
 import numpy as np
-import torch
 
-from sse_py.audio.level import frame_levels, speech_level
+from sse_py.audio.level import frame_levels, normalise, speech_level
+from sse_py.audio.silero import CHUNK, speech_probabilities
 from sse_py.core.frames import SAMPLE_RATE
 
 MIN_SPEECH_SECONDS = 0.1
@@ -15,7 +13,18 @@ DIGITAL_SILENCE = 2e-5
 LIKELY, CERTAIN = 0.5, 0.95
 """A room full of voices is likely speech throughout, but only a near voice is ever certain."""
 
-_LOCK = threading.Lock()
+FALL, MIN_PAUSE_CHUNKS = 0.15, 4
+"""Speech ends when its probability has been this far under the threshold for so many chunks."""
+
+Stretch = tuple[int, int]
+
+
+@dataclass(frozen=True)
+class Speech:
+    """A wave at the standard level, and the first and last sample of each stretch of speech."""
+
+    wave: np.ndarray
+    stretches: list[Stretch]
 
 
 def is_blank(samples: np.ndarray) -> bool:
@@ -24,25 +33,26 @@ def is_blank(samples: np.ndarray) -> bool:
     return too_short or speech_level(frame_levels(samples)) < DIGITAL_SILENCE
 
 
-def speech_stretches(wave: np.ndarray) -> list[tuple[int, int]]:
-    """The first and last sample of each stretch of speech, in a wave at the standard level."""
-    return _stretches(wave, LIKELY) if _stretches(wave, CERTAIN) else []
+def find_speech(samples: np.ndarray, stop_when_sure: bool = False) -> Speech:
+    """With `stop_when_sure`, only the stretches up to the first certain speech are given."""
+    wave, probabilities, is_sure, run = normalise(samples)[0], [], False, 0
+    for probability in speech_probabilities(wave):
+        probabilities.append(probability)
+        is_on = probability >= CERTAIN - FALL * bool(run)
+        run = run + 1 if is_on else 0
+        is_sure |= run * CHUNK >= MIN_SPEECH_SECONDS * SAMPLE_RATE
+        if is_sure and stop_when_sure:
+            break
+    return Speech(wave, _stretches(probabilities, len(wave)) if is_sure else [])
 
 
-def _stretches(wave: np.ndarray, threshold: float) -> list[tuple[int, int]]:
-    with _LOCK:
-        silero, model = _detector()
-        found = silero.get_speech_timestamps_sequence(
-            wave, model, threshold, min_speech_duration_ms=int(1000 * MIN_SPEECH_SECONDS)
-        )
-    return [(stretch["start"], stretch["end"]) for stretch in found]
-
-
-@cache
-def _detector() -> tuple[Any, Any]:
-    # Importing silero_vad sets torch to one thread for the whole process.
-    threads = torch.get_num_threads()
-    import silero_vad
-
-    torch.set_num_threads(threads)
-    return silero_vad, silero_vad.load_silero_vad(sequence=True)
+def _stretches(probabilities: list[float], length: int) -> list[Stretch]:
+    found: list[list[int]] = []
+    for index, probability in enumerate(probabilities):
+        goes_on = bool(found) and index - found[-1][1] < MIN_PAUSE_CHUNKS
+        if goes_on and probability >= LIKELY - FALL:
+            found[-1][1] = index + 1
+        elif probability >= LIKELY:
+            found.append([index, index + 1])
+    spans = ((start * CHUNK, min(end * CHUNK, length)) for start, end in found)
+    return [(start, end) for start, end in spans if end - start >= MIN_SPEECH_SECONDS * SAMPLE_RATE]

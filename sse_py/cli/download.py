@@ -4,19 +4,17 @@ import shutil
 from argparse import Namespace
 from pathlib import Path
 
-from sse_py.assess.model import ModelInfo
-from sse_py.assess.model_folder import SHIPPED_MODEL
 from sse_py.core.errors import UserError
 from sse_py.encoders.hub import locate
-from sse_py.encoders.registry import load_encoder
+from sse_py.model.folder import ModelInfo
+from sse_py.model.location import SHIPPED_MODEL
 
 
 def run(args: Namespace) -> int:
     """Print each encoder's folder, as --encoder takes it."""
     encoders = ModelInfo.read(args.model or SHIPPED_MODEL).downloads
     for config in encoders:
-        folder = locate(config).folder
-        load_encoder(config)
+        folder = locate(config).with_weights()
         if args.to:
             target = args.to if len(encoders) == 1 else args.to / Path(config.name).name
             if target.exists() and any(target.iterdir()):

@@ -11,17 +11,17 @@ from sse_py.cli.options import load_scorer, show
 from sse_py.core.config import load_config
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.rubric import Rubric, Scale, Score
-from sse_py.corpus.corpus import Corpus
-from sse_py.corpus.rated_table import corpus_of
-from sse_py.corpus.utterance import SPLITS, Skipped, Utterance
 from sse_py.evaluation.agreement import agreement
 from sse_py.evaluation.judged import Judged
 from sse_py.evaluation.markdown import table
 from sse_py.evaluation.results import check_results_folder, write_results
+from sse_py.model.scores import Scores
 from sse_py.report import outputs
 from sse_py.report.results_file import write_results_file
-from sse_py.scoring.scores import Scores
+from sse_py.tables.corpus import Corpus
+from sse_py.tables.rated_table import corpus_of
 from sse_py.tables.table import MISSING, Table, TableRow, read_table
+from sse_py.tables.utterance import SPLITS, Skipped, Utterance
 
 MIN_TOP_RATING = 0.6
 """Ratings that all stay this low on the model's scale are likely on a shorter one."""

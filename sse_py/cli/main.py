@@ -10,8 +10,8 @@ from collections.abc import Callable
 from pathlib import Path
 
 from sse_py import __version__
+from sse_py.core import DEFAULT_REVIEW_RATE
 from sse_py.core.errors import UserError, cause_of
-from sse_py.uncertainty import DEFAULT_REVIEW_RATE
 
 WRONG_CALL, INTERRUPTED = 2, 130
 

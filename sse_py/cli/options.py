@@ -10,7 +10,7 @@ if TYPE_CHECKING:
 
 
 def load_scorer(args: Namespace) -> "Scorer":
-    # Imported late, so that a wrong call is refused before torch loads.
+    # Imported late, so that a wrong call is refused before the model's libraries load.
     from sse_py.assess.scorer import Scorer
 
     return Scorer.load(

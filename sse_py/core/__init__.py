@@ -1,1 +1,3 @@
-"""Configuration, artifacts on disk, rubrics, metrics and the training loop."""
+"""Configuration, files, rubrics and metrics."""
+
+DEFAULT_REVIEW_RATE = 0.1

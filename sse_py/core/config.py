@@ -140,7 +140,7 @@ class AnchorConfig(Section):
 class ScorerConfig(Section):
     loss: str = "imse"
     rho: Share = 0.05
-    baselines: list[str] = ["mse"]
+    baselines: list[str] = []
     folds: Annotated[int, Field(ge=2)] = 5
     planted_share: Share = 0.3
     finer_weight: NonNegativeFloat = 0.2
@@ -158,14 +158,20 @@ class ScorerConfig(Section):
 
 
 class UncertaintyConfig(Section):
-    graders: list[str] | None = None
+    graders: Annotated[list[str], Field(min_length=1)] | Literal["all"] = ["ddn"]
     refusal_rate: Share = 0.005
     unscripted_sample: PositiveInt = 150
 
 
 class EvaluationConfig(Section):
+    shifts: bool = False
     noise: str | None = None
     shifted_sample: PositiveInt = 1250
+
+
+class CrossValidationConfig(Section):
+    folds: Annotated[int, Field(ge=2)] = 4
+    seeds: PositiveInt = 1
 
 
 class PaperConfig(Section):
@@ -208,6 +214,7 @@ class Config(Section):
     scorer: ScorerConfig = ScorerConfig()
     uncertainty: UncertaintyConfig = UncertaintyConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
+    cross_validation: CrossValidationConfig = CrossValidationConfig()
     paper: PaperConfig = PaperConfig()
     run: RunConfig = RunConfig()
 

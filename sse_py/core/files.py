@@ -1,6 +1,7 @@
 """Digests, and files that appear whole or not at all."""
 
 import hashlib
+import importlib.util
 import json
 import math
 import os
@@ -87,6 +88,14 @@ def read_jsonl(path: Path) -> Iterator[Any]:
 def write_lines(path: Path, lines: Iterable[str]) -> None:
     with atomic(path) as scratch, scratch.open("w", encoding="utf-8", newline="") as stream:
         stream.writelines(f"{line}\n" for line in lines)
+
+
+def package_file(package: str, name: str) -> Path:
+    """A data file of an installed package, which is not imported for it."""
+    spec = importlib.util.find_spec(package)
+    if spec is None or spec.origin is None:
+        raise UserError(f"The package {package} is missing. Install sse-py again.")
+    return Path(spec.origin).with_name(name)
 
 
 def read_user_bytes(path: Path) -> bytes:

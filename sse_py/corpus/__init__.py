@@ -1,1 +1,1 @@
-"""Importers, validation, and lhotse manifests with ratings."""
+"""Importers, validation, splits and lhotse manifests."""

@@ -5,9 +5,9 @@ from pathlib import Path
 from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError
 from sse_py.corpus.clips import Clips
-from sse_py.corpus.corpus import Corpus
-from sse_py.corpus.rated_table import corpus_of
 from sse_py.corpus.toolkits import kaldi_folders, lhotse_manifests, read_kaldi, read_lhotse
+from sse_py.tables.corpus import Corpus
+from sse_py.tables.rated_table import corpus_of
 from sse_py.tables.table import read_table
 
 

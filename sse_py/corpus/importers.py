@@ -7,9 +7,9 @@ from pathlib import Path
 from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError, require_known, suggest
 from sse_py.core.rubric import Rubric, Scale
-from sse_py.corpus.corpus import Corpus
 from sse_py.corpus.custom import import_custom
 from sse_py.corpus.speechocean762 import import_speechocean762
+from sse_py.tables.corpus import Corpus
 
 IMPORTERS: dict[str, Callable[[Path, CorpusConfig, Path], Corpus]] = {
     "custom": import_custom,

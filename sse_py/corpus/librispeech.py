@@ -9,9 +9,9 @@ from pathlib import Path
 from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import seed_of
-from sse_py.corpus.corpus import Corpus
 from sse_py.corpus.kaldi_files import read_mapping
-from sse_py.corpus.utterance import Utterance
+from sse_py.tables.corpus import Corpus
+from sse_py.tables.utterance import Utterance
 
 
 def import_librispeech(root: Path, config: CorpusConfig) -> Corpus:

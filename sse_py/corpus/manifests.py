@@ -8,7 +8,7 @@ from lhotse import AudioSource, Recording, RecordingSet, SupervisionSegment, Sup
 from lhotse.qa import validate_recording, validate_supervision
 
 from sse_py.audio.decode import probe
-from sse_py.corpus.utterance import STANDARD_FIELDS, Utterance
+from sse_py.tables.utterance import STANDARD_FIELDS, Utterance
 
 
 def write_manifests(utterances: Iterable[Utterance], folder: Path) -> None:

@@ -7,9 +7,9 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import read_json
 from sse_py.core.rubric import Rubric, Scale
-from sse_py.corpus.corpus import Corpus
 from sse_py.corpus.kaldi_files import read_mapping, read_speaker_groups
-from sse_py.corpus.utterance import Utterance, Word
+from sse_py.tables.corpus import Corpus
+from sse_py.tables.utterance import Utterance, Word
 from sse_py.text.phones import parse_phones, without_stress
 
 ASPECTS = {"accuracy": "accuracy", "fluency": "fluency", "prosody": "prosodic", "total": "total"}

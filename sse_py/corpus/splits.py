@@ -9,7 +9,7 @@ from statistics import fmean
 from sse_py.core.errors import UserError
 from sse_py.core.files import seed_of
 from sse_py.core.rubric import Rubric
-from sse_py.corpus.utterance import Utterance
+from sse_py.tables.utterance import Utterance
 
 MIN_TRAINING, MIN_TEST = 20, 8
 
@@ -77,7 +77,6 @@ def limit_unrated(utterances: list[Utterance], max_hours: float | None) -> list[
     return [utterance for utterance in utterances if utterance.ratings or utterance.id in kept]
 
 
-def assign_folds(utterances: list[Utterance], count: int) -> list[int]:
-    """A fold for each rated utterance. There are fewer folds where there are fewer speakers."""
-    rank = {speaker: index for index, speaker in enumerate(speakers_by_rating(utterances))}
-    return [rank[utterance.speaker] % count for utterance in utterances]
+def speaker_folds(utterances: Iterable[Utterance], count: int) -> dict[str, int]:
+    """A fold for each rated speaker. There are fewer folds where there are fewer speakers."""
+    return {speaker: rank % count for rank, speaker in enumerate(speakers_by_rating(utterances))}

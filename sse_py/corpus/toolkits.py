@@ -8,7 +8,7 @@ from typing import Any
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.corpus.clips import Clips, Source
 from sse_py.corpus.kaldi_files import read_mapping, read_speaker_groups
-from sse_py.corpus.rated_table import SPLIT_NAMES
+from sse_py.tables.rated_table import SPLIT_NAMES
 from sse_py.tables.table import Table, TableRow
 
 KALDIS_OWN = ("spk", "dur", "num_frames", "num_samples", "uniq", "lang", "warp")

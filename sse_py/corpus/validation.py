@@ -11,8 +11,9 @@ from sse_py.core.files import file_digest
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.core.progress import track
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE
-from sse_py.corpus.corpus import Corpus
-from sse_py.corpus.utterance import Skipped, Utterance, Word, speech_digest
+from sse_py.core.threads import side_by_side
+from sse_py.tables.corpus import Corpus
+from sse_py.tables.utterance import Skipped, Utterance, Word, speech_digest
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.prompt import bare, parse_prompt
 
@@ -38,12 +39,13 @@ def audio_digest(utterance: Utterance) -> str:
 
 def validate(corpus: Corpus, lexicon: Lexicon) -> Findings:
     findings = Findings([*corpus.faults, *_clashes(corpus), *_ratings_off_scale(corpus)])
-    for utterance in track(corpus.utterances, "checking recordings"):
-        place, causes = corpus.place(utterance), []
-        try:
-            duration = len(load_audio(utterance.audio)) / SAMPLE_RATE
-        except RecordingError as error:
-            causes.append(f"{Path(utterance.audio).name}: {error}")
+    paths = dict.fromkeys(utterance.audio for utterance in corpus.utterances)
+    lengths = dict(
+        zip(track(paths, "checking recordings"), side_by_side(_duration, paths), strict=True)
+    )
+    for utterance in corpus.utterances:
+        place, duration = corpus.place(utterance), lengths[utterance.audio]
+        causes = [duration] if isinstance(duration, str) else []
         try:
             typed = (
                 []
@@ -57,13 +59,21 @@ def validate(corpus: Corpus, lexicon: Lexicon) -> Findings:
             if word.guessed:
                 guess = f"{' '.join(word.pronunciations[0])} ({place})"
                 findings.guessed.setdefault(bare(word.text).lower(), guess)
-        if causes:
+        if causes or isinstance(duration, str):
             findings.skipped.append(Skipped(utterance.id, utterance.split, " ".join(causes)))
             continue
         words = utterance.words or [Word(word.text, word.pronunciations) for word in typed]
         digest = audio_digest(utterance)
         findings.usable.append(replace(utterance, words=words, duration=duration, digest=digest))
     return findings
+
+
+def _duration(audio: str) -> float | str:
+    """In seconds, or why the audio cannot be used."""
+    try:
+        return len(load_audio(audio)) / SAMPLE_RATE
+    except RecordingError as error:
+        return f"{Path(audio).name}: {error}"
 
 
 def _clashes(corpus: Corpus) -> Iterator[str]:

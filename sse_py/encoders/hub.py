@@ -1,16 +1,20 @@
 """Where an encoder's files are: a folder that the user names, or Hugging Face's cache."""
 
 import logging
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of, file_digest, read_json
+from sse_py.core.frames import Arrays
+from sse_py.encoders.tensors import read_part
 
-FILES = ["*.json", "*.txt", "model.safetensors", "model-*.safetensors"]
-
+SETTINGS_FILES, WEIGHT_FILES = ["*.json", "*.txt"], ["model.safetensors", "model-*.safetensors"]
 DECODER_FILES = ["generation_config.json", "tokenizer.json"]
 
 BUILT_IN = {"fbank": {"model_type": "fbank", "num_hidden_layers": 1}}
@@ -21,7 +25,10 @@ log = logging.getLogger(__name__)
 
 @dataclass(frozen=True)
 class Source:
-    """An encoder that is ready to load. `pinned` names it by its commit, or by its full path."""
+    """An encoder, which `pinned` names by its commit or by its full path.
+
+    One from the hub has its settings here, and its weights are fetched when they are asked for.
+    """
 
     pinned: EncoderConfig
     settings: dict[str, Any]
@@ -36,7 +43,7 @@ class Source:
     def family(self) -> str:
         return str(self.settings.get("model_type", ""))
 
-    @property
+    @cached_property
     def key(self) -> str:
         """What identifies the weights: a snapshot's commit, or a digest of a user's files."""
         if self.files and self.files.parent.name == "snapshots":
@@ -52,37 +59,80 @@ class Source:
         settings, tokenizer = (self.folder / name for name in DECODER_FILES)
         return tokenizer.is_file() and settings.is_file() and "lang_to_id" in read_json(settings)
 
+    def with_weights(self) -> Path:
+        """Its folder, once that is whole."""
+        for patterns in (WEIGHT_FILES, ["pytorch_model.bin"]):
+            if _absent(_weights(self.folder)):
+                log.info("downloading the encoder %s", self.pinned.name)
+                _download(self.pinned, patterns)
+        _require(_weights(self.folder), self.pinned.name)
+        return self.folder
+
+    def tensors(self, part: str) -> Arrays:
+        """The weights of one part. From the hub, only that part is downloaded."""
+        if _absent(_weights(self.folder)) == ["model.safetensors"]:
+            from huggingface_hub import HfFileSystem
+
+            remote = f"{self.pinned.name}@{self.pinned.revision}/model.safetensors"
+            with (
+                _reaching_hub(self.pinned),
+                suppress(FileNotFoundError),
+                HfFileSystem().open(remote, cache_type="none") as stream,
+            ):
+                return read_part(stream, part)
+        tensors: Arrays = {}
+        for path in _weights(self.with_weights()):
+            if path.suffix != ".safetensors":
+                raise UserError(f"{path} is a pickle. Save the model with transformers again.")
+            try:
+                with path.open("rb") as local:
+                    tensors |= read_part(local, part)
+            except (ValueError, KeyError, OverflowError, MemoryError):
+                raise UserError(f"{path} is damaged. Copy or download it again.") from None
+        return tensors
+
 
 def locate(config: EncoderConfig) -> Source:
-    """The network is used only when the files are not all here yet."""
+    """The network is used only when the settings are not here yet."""
     if config.name in BUILT_IN:
         return Source(config, BUILT_IN[config.name])
     if Path(config.name).is_dir():
         folder = Path(config.name).resolve()
+        _require([*_settings(folder), *_weights(folder)], config.name)
         exact = {"name": str(folder)}
     else:
-        folder = _from_hub(config)
+        folder = _cached(config) or _download(config, SETTINGS_FILES)
+        _require(_settings(folder), config.name)
         exact = {"revision": folder.name}
-    if missing := _missing(folder):
-        raise UserError(f"{config.name} lacks {', '.join(missing)}. Copy the encoder again.")
     return Source(config.model_copy(update=exact), read_json(folder / "config.json"), folder)
 
 
-def _from_hub(config: EncoderConfig) -> Path:
-    from huggingface_hub import snapshot_download, try_to_load_from_cache
+def _cached(config: EncoderConfig) -> Path | None:
+    from huggingface_hub import try_to_load_from_cache
 
-    try:
-        cached = try_to_load_from_cache(config.name, "config.json", revision=config.revision)
-        if isinstance(cached, str) and _is_whole_snapshot(Path(cached).parent):
-            return Path(cached).parent
-        log.info("downloading the encoder %s", config.name)
-        folder = Path(
-            snapshot_download(config.name, revision=config.revision, allow_patterns=FILES)
+    with _reaching_hub(config):
+        found = try_to_load_from_cache(config.name, "config.json", revision=config.revision)
+    if not isinstance(found, str):
+        return None
+    # Another program may have cached only the encoder's part of a Whisper.
+    folder, is_whisper = Path(found).parent, read_json(Path(found)).get("model_type") == "whisper"
+    needed = [*_settings(folder), *(folder / name for name in DECODER_FILES if is_whisper)]
+    return None if _absent(needed) else folder
+
+
+def _download(config: EncoderConfig, patterns: list[str]) -> Path:
+    from huggingface_hub import snapshot_download
+
+    with _reaching_hub(config):
+        return Path(
+            snapshot_download(config.name, revision=config.revision, allow_patterns=patterns)
         )
-        if _missing(folder):
-            # Older models have only this file, which transformers reads as weights alone.
-            snapshot_download(config.name, revision=folder.name, allow_patterns="pytorch_model.bin")
-        return folder
+
+
+@contextmanager
+def _reaching_hub(config: EncoderConfig) -> Iterator[None]:
+    try:
+        yield
     except Exception as error:  # the hub's errors have no common base
         raise UserError(
             f"Cannot download the encoder {config.name} ({type(error).__name__}). Check its name "
@@ -90,18 +140,19 @@ def _from_hub(config: EncoderConfig) -> Path:
         ) from error
 
 
-def _is_whole_snapshot(folder: Path) -> bool:
-    # Another program may have cached only the encoder's part of a Whisper.
-    is_whisper = read_json(folder / "config.json").get("model_type") == "whisper"
-    needed = DECODER_FILES if is_whisper else []
-    return not _missing(folder) and all((folder / name).is_file() for name in needed)
+def _require(paths: list[Path], name: str) -> None:
+    if absent := _absent(paths):
+        raise UserError(f"{name} lacks {', '.join(absent)}. Copy the encoder again.")
 
 
-def _missing(folder: Path) -> list[str]:
+def _absent(paths: list[Path]) -> list[str]:
+    return [path.name for path in paths if not path.is_file()]
+
+
+def _settings(folder: Path) -> list[Path]:
     # transformers saves a feature extractor under one name, and a processor under the other.
     processor = _first_of(folder, "preprocessor_config.json", "processor_config.json")
-    needed = [folder / "config.json", processor, *_weights(folder)]
-    return [path.name for path in needed if not path.is_file()]
+    return [folder / "config.json", processor]
 
 
 def _weights(folder: Path) -> list[Path]:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError, suggest
 from sse_py.encoders.base import Encoder
+from sse_py.encoders.devices import require_torch
 from sse_py.encoders.hub import Source, locate
 
 # One ONNX file holds at most 2 GB, which the large Whisper models exceed.
@@ -16,18 +17,21 @@ def _whisper(source: Source, device: str) -> Encoder:
         from sse_py.encoders.whisper_onnx import WhisperOnnxEncoder
 
         return WhisperOnnxEncoder(source)
-    from sse_py.encoders.whisper import WhisperEncoder
+    require_torch(f"{source.pinned.name} on the {device}")
+    from sse_py.encoders.whisper_torch import WhisperEncoder
 
-    return WhisperEncoder(source.pinned, source.folder, device)
+    return WhisperEncoder(source.pinned, source.with_weights(), device)
 
 
 def _wav2vec2(source: Source, device: str) -> Encoder:
+    require_torch(source.pinned.name)
     from sse_py.encoders.wav2vec2 import Wav2Vec2Encoder
 
-    return Wav2Vec2Encoder(source.pinned, source.folder, device)
+    return Wav2Vec2Encoder(source.pinned, source.with_weights(), device)
 
 
 def _fbank(source: Source, _device: str) -> Encoder:
+    require_torch(source.pinned.name)
     from sse_py.encoders.fbank import FbankEncoder
 
     return FbankEncoder(source.pinned)
@@ -50,9 +54,4 @@ def load_encoder(config: EncoderConfig, device: str = "cpu") -> Encoder:
     depth = settings.get("encoder_layers") or settings["num_hidden_layers"]
     if max(config.layers) > depth:
         raise UserError(f"{config.name} has layers 1 to {depth}, and no {max(config.layers)}.")
-    if device != "cpu":
-        import torch
-
-        # TF32 convolutions would make frames differ between a GPU and a CPU.
-        torch.backends.cudnn.allow_tf32 = False
     return FAMILIES[family](source, device)

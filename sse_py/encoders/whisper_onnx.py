@@ -1,64 +1,47 @@
-"""Whisper's encoder in ONNX Runtime, which is faster on a CPU and starts without transformers."""
+"""Whisper's encoder in ONNX Runtime, run on the real frames alone and not on 30 padded seconds."""
 
-import logging
-import os
-import warnings
 from collections.abc import Sequence
-from pathlib import Path
 
 import numpy as np
 import onnxruntime
-import torch
+from numpy.lib.stride_tricks import sliding_window_view
 
-from sse_py.core.files import atomic, digest_of
-from sse_py.core.frames import SAMPLE_RATE
+from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE
 from sse_py.encoders.base import Encoder
 from sse_py.encoders.hub import Source
+from sse_py.encoders.sessions import sessions_of
 
-GRAPH_VERSION = 1
-
-log = logging.getLogger(__name__)
+FFT_SIZE, HOP = 400, FRAME_SAMPLES // 2
 
 
 class WhisperOnnxEncoder(Encoder):
     def __init__(self, source: Source) -> None:
         super().__init__(source.pinned)
-        name = digest_of([source.key, self.config.layers, GRAPH_VERSION])
-        path = _cache_folder() / f"whisper-{name}.onnx"
-        try:
-            self._session = _open(path)
-        except Exception:  # it is missing or damaged, and the runtime's errors have no common base
-            _export(source.folder, self.config.layers, path)
-            self._session = _open(path)
+        (self._session,) = sessions_of(source, "encoder")
+        self._filters = mel_filters(source.settings["num_mel_bins"])
+        self._options = onnxruntime.RunOptions()
+        self._options.only_execute_path_to_fetches = True
 
     def encode_batch(self, waves: Sequence[np.ndarray]) -> list[np.ndarray]:
-        return [self._session.run(None, {"wave": wave})[0] for wave in waves]
+        names = list(map(str, self.config.layers))
+        mels = ({"mel": log_mel(wave, self._filters)[None]} for wave in waves)
+        return [np.concatenate(self._session.run(names, mel, self._options)) for mel in mels]
 
 
-def _open(path: Path) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = torch.get_num_threads()
-    # Threads that spin after a call would hold the cores that torch needs next.
-    options.add_session_config_entry("session.force_spinning_stop", "1")
-    return onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+def log_mel(wave: np.ndarray, filters: np.ndarray) -> np.ndarray:
+    """[bins, 100 a second]. Its floor follows the loudest frame, so it takes one wave."""
+    padded = np.pad(wave.astype(np.float32), FFT_SIZE // 2, "reflect")
+    taper = np.hanning(FFT_SIZE + 1)[:-1].astype(np.float32)
+    spectrum = np.fft.rfft(sliding_window_view(padded, FFT_SIZE)[:-1:HOP] * taper)
+    logs = np.log10(np.maximum(filters @ (spectrum.real**2 + spectrum.imag**2).T, 1e-10))
+    return np.asarray((np.maximum(logs, logs.max() - 8) + 4) / 4, np.float32)
 
 
-def _cache_folder() -> Path:
-    base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("SSE_CACHE") or base / "sse")
-
-
-def _export(folder: Path, layers: list[int], path: Path) -> None:
-    from sse_py.encoders.whisper import WhisperFrames
-
-    log.info("converting the encoder for this machine, once, into %s", path.parent)
-    with atomic(path) as scratch, warnings.catch_warnings(action="ignore"), torch.no_grad():
-        torch.onnx.export(
-            WhisperFrames(folder, layers).eval(),
-            (torch.zeros(SAMPLE_RATE),),
-            str(scratch),
-            input_names=["wave"],
-            dynamic_axes={"wave": {0: "samples"}},
-            opset_version=20,
-            dynamo=False,
-        )
+def mel_filters(bins: int) -> np.ndarray:
+    """Triangles of equal area on Slaney's scale: 15 mels to 1 kHz, then 27 for each 6.4-fold."""
+    step = np.log(6.4) / 27
+    mels = np.linspace(0, 15 + np.log(SAMPLE_RATE / 2000) / step, bins + 2)
+    edges = np.where(mels < 15, mels * 1000 / 15, 1000 * np.exp((mels - 15) * step))
+    hertz = np.fft.rfftfreq(FFT_SIZE, 1 / SAMPLE_RATE)
+    triangles = [np.interp(hertz, corners, [0, 1, 0]) for corners in sliding_window_view(edges, 3)]
+    return np.asarray(triangles * (2 / (edges[2:] - edges[:-2]))[:, None], np.float32)

@@ -7,7 +7,7 @@ import numpy as np
 from sse_py.core.metrics import bands, pcc, share
 from sse_py.core.rubric import Scale
 from sse_py.evaluation.judged import Figures, Judged, groups_of, rounded, scores_and_ratings
-from sse_py.uncertainty.rejection import rejection
+from sse_py.evaluation.rejection import rejection
 
 CURVE_SHARES = np.linspace(0, 1, 21)
 

@@ -8,9 +8,9 @@ import numpy as np
 
 from sse_py.core.metrics import members_by
 from sse_py.core.rubric import Score
-from sse_py.corpus.utterance import Utterance
-from sse_py.scoring.scores import Scores
+from sse_py.model.scores import Scores
 from sse_py.tables.table import parse_number
+from sse_py.tables.utterance import Utterance
 
 Figures = dict[str, Any]
 ADULT_AGE = 18

@@ -12,6 +12,7 @@ HEADINGS = {
     "held_out": "AUC_RR on held-out speakers", "pcc_change": "change of PCC",
     "mean_change": "change of the mean", "pcc_of_accepted": "PCC without the refused",
 }  # fmt: skip
+AGREEMENT = ("pcc", "rmse", "qwk", "exact", "adjacent")
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -26,6 +27,7 @@ def results_page(results: Figures) -> str:
     main = results[first][results["main_aspect"]]
     parts = [
         "# Results",
+        *_through_scorer(results),
         *_agreement(results, first),
         *_systems(results, first),
         *_breakdown(main, results["main_aspect"]),
@@ -39,23 +41,44 @@ def results_page(results: Figures) -> str:
     return "\n\n".join(parts) + "\n"
 
 
+def _through_scorer(results: Figures) -> Iterator[str]:
+    if found := results.get("scorer"):
+        main = found["test"][results["main_aspect"]]
+        yield "## From audio and text"
+        yield (
+            f"{found['scored']} test recordings were scored as `sse score` does it. Of them, "
+            f"{found['refused']} were refused and count with the lowest score. "
+            f"{found['unscored']} more got no score. The later sections use the recipe's features, "
+            "with the corpus's own phones."
+        )
+        yield _with_intervals(found["test"])
+        rows = flatten({"rating": main["bands"], **main["groups"]})
+        intervals = flatten(main.get("uncertainty", {}).get("groups", {}))
+        rows = {name: row | intervals.get(name, {}) for name, row in rows.items()}
+        yield _figures(results["main_aspect"], rows, ["count", "pcc", "rmse", "bias", "coverage"])
+
+
+def _with_intervals(aspects: Figures) -> str:
+    rows = {
+        name: {column: _with_interval(figures, column) for column in AGREEMENT}
+        for name, figures in aspects.items()
+    }
+    return _figures("", rows, AGREEMENT)
+
+
 def _agreement(results: Figures, split: str) -> Iterator[str]:
-    counts, columns = results["recordings"][split], ["pcc", "rmse", "qwk", "exact", "adjacent"]
+    counts = results["recordings"][split]
     yield f"## The {split} set"
     yield (
         f"{counts['scored']} recordings were scored, and {counts['skipped']} left out. Brackets "
         "hold 95% intervals from resampling speakers. QWK, exact and adjacent agreement are on "
         "whole points."
     )
-    rows = {
-        name: {column: _with_interval(figures, column) for column in columns}
-        for name, figures in results[split].items()
-    }
-    yield _figures("", rows, columns)
+    yield _with_intervals(results[split])
     raters = {name: f["raters"] for name, f in results[split].items() if f.get("raters")}
     if raters and split == next(iter(results["recordings"])):
         yield "One rater against the median of the others:"
-        yield _figures("", raters, columns)
+        yield _figures("", raters, AGREEMENT)
 
 
 def _systems(results: Figures, split: str) -> Iterator[str]:

@@ -3,8 +3,6 @@
 from dataclasses import dataclass
 
 import numpy as np
-import torch
-from torch.nn import functional
 
 from sse_py.asr.alignment import Alignment
 from sse_py.core.frames import FRAME_RATE, Frames
@@ -52,11 +50,11 @@ class FeatureMaker:
     """Holds one recording's frames, to describe any number of its alignments."""
 
     def __init__(self, frames: Frames, posteriors: np.ndarray) -> None:
-        self._states = torch.from_numpy(frames.states).float()
+        self._states = frames.states.astype(np.float32)
         self._log_posteriors = np.maximum(posteriors.astype(np.float32), POSTERIOR_FLOOR)
         clarity = np.exp(self._log_posteriors.max(axis=1))
         tracks = [self._log_posteriors, clarity, *_pitch_tracks(frames.prosody)]
-        self._tracks = torch.from_numpy(np.column_stack(tracks)).float()
+        self._tracks = np.column_stack(tracks).astype(np.float32)
 
     def __call__(self, alignment: Alignment) -> PhoneFeatures:
         alignment = _with_omitted_words(alignment)
@@ -67,12 +65,8 @@ class FeatureMaker:
         firsts = np.cumsum(lengths) - lengths
         frames = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
 
-        def pool(values: torch.Tensor) -> torch.Tensor:
-            if not values.shape[1]:
-                return torch.zeros(len(phones), 0)
-            return functional.embedding_bag(torch.tensor(frames), values, torch.tensor(firsts))
-
-        lpp, others = np.split(pool(self._tracks).numpy(), [len(PHONES)], axis=1)
+        tracks, states = _span_means([self._tracks, self._states], starts, lengths)
+        lpp, others = np.split(tracks, [len(PHONES)], axis=1)
         expected = np.exp(self._log_posteriors[frames, np.repeat(phones, lengths)])
         classical = np.column_stack(
             [
@@ -88,9 +82,24 @@ class FeatureMaker:
                 *_place_in_word(alignment.words),
             ]
         )
-        states = pool(self._states).half().numpy()
         pieces = np.array(piece_ends(alignment))
-        return PhoneFeatures(phones, alignment.words, classical.astype(np.float32), states, pieces)
+        return PhoneFeatures(
+            phones, alignment.words, classical.astype(np.float32), states.astype(np.float16), pieces
+        )
+
+
+def _span_means(
+    tables: list[np.ndarray], starts: np.ndarray, lengths: np.ndarray
+) -> list[np.ndarray]:
+    """Each table's mean row in each span, by a product over a piece's worth of spans at a time."""
+    means: list[list[np.ndarray]] = [[] for _ in tables]
+    for first in range(0, len(starts), MAX_PIECE_PHONES):
+        begins, sizes = (a[first : first + MAX_PIECE_PHONES, None] for a in (starts, lengths))
+        frames = np.arange(begins.min(), (begins + sizes).max())
+        shares = ((frames >= begins) & (frames < begins + sizes)) / sizes.astype(np.float32)
+        for table, own in zip(tables, means, strict=True):
+            own.append(shares @ table[frames[0] : frames[-1] + 1])
+    return list(map(np.concatenate, means))
 
 
 def _with_omitted_words(alignment: Alignment) -> Alignment:

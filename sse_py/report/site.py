@@ -1,7 +1,6 @@
 """A results file as a static site: a class view, and a page for each recording."""
 
 import logging
-import os
 import re
 import shutil
 from collections import Counter
@@ -16,6 +15,7 @@ from sse_py.audio.decode import load_audio
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import write_file
 from sse_py.core.progress import Progress
+from sse_py.core.threads import worker_count
 from sse_py.report.audio_finder import AudioFinder
 from sse_py.report.class_results import ClassResults
 from sse_py.report.class_summary import distribution, missed_sounds
@@ -24,7 +24,6 @@ from sse_py.report.playback import as_flac, trace_of
 from sse_py.report.shown import FILE_FAULTS, shown, shown_id
 
 MARKER = ".sse-report"
-MAX_JOBS = 8
 RECORDINGS_A_JOB = 16
 
 log = logging.getLogger(__name__)
@@ -49,7 +48,7 @@ def write_site(results: ClassResults, folder: Path) -> None:
         for place, own in enumerate(results.assessments)
     )
     progress, faults = Progress("pages", count), Counter[str | None]()
-    with ProcessPoolExecutor(min(os.cpu_count() or 1, MAX_JOBS, count)) as pool:
+    with ProcessPoolExecutor(min(worker_count(), count)) as pool:
         for fault in pool.map(write, pages, chunksize=RECORDINGS_A_JOB):
             faults[fault] += 1
             progress.update(faults.total())

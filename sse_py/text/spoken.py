@@ -4,7 +4,7 @@ import itertools
 import re
 from collections.abc import Callable, Sequence
 
-from num2words import num2words
+from sse_py.text.numbers import cardinal_words, ordinal_words, year_words
 
 MAX_READINGS = 6
 MAX_NUMBER_DIGITS = 15
@@ -60,12 +60,8 @@ def _join(parts: Sequence[Sequence[str]]) -> list[str]:
     return [" ".join(way) for way in itertools.islice(itertools.product(*parts), limit)]
 
 
-def _words(number: int, kind: str = "cardinal") -> str:
-    return re.sub("[-,]", " ", num2words(number, to=kind))
-
-
 def _digits(digits: str) -> list[str]:
-    spelt = " ".join(_words(int(digit)) for digit in digits)
+    spelt = " ".join(cardinal_words(int(digit)) for digit in digits)
     return list(dict.fromkeys([spelt, spelt.replace("zero", "oh")]))
 
 
@@ -74,10 +70,10 @@ def cardinal(integer: str, decimals: str | None = None) -> list[str]:
     if len(digits) > MAX_NUMBER_DIGITS or (len(digits) > 1 and digits[0] == "0"):
         ways = _digits(digits)
     else:
-        full = _words(int(digits))
+        full = cardinal_words(int(digits))
         ways = [full.replace(" and ", " "), full, re.sub("^one (?=\\w)", "a ", full)]
         if len(integer) == 4:
-            ways.insert(0 if 1100 <= int(digits) < 2100 else 3, _words(int(digits), "year"))
+            ways.insert(0 if 1100 <= int(digits) < 2100 else 3, year_words(int(digits)))
         if len(digits) > 2 and "," not in integer:
             ways += _digits(digits)
     ways = list(dict.fromkeys(ways))
@@ -91,7 +87,7 @@ def _money(sign: str, integer: str, decimals: str | None, size: str | None) -> l
     whole = _join([cardinal(integer), [unit] if integer == "1" else [units, unit]])
     if not decimals or decimals == "00":
         return whole
-    count = _words(int(decimals))
+    count = cardinal_words(int(decimals))
     small = f"{count} {cent if decimals == '01' else cents}"
     if not integer.strip("0"):
         return [small]
@@ -106,18 +102,20 @@ def _money(sign: str, integer: str, decimals: str | None, size: str | None) -> l
 
 def _time(hour: str, minute: str) -> list[str]:
     if minute == "00":
-        return [f"{_words(int(hour))} o'clock", _words(int(hour))]
-    return [f"{_words(int(hour))} {'oh ' * (minute[0] == '0')}{_words(int(minute))}"]
+        return [f"{cardinal_words(int(hour))} o'clock", cardinal_words(int(hour))]
+    return [
+        f"{cardinal_words(int(hour))} {'oh ' * (minute[0] == '0')}{cardinal_words(int(minute))}"
+    ]
 
 
 def ordinals(integer: str) -> list[str]:
-    ordinal = _words(int(integer), "ordinal")
+    ordinal = ordinal_words(int(integer))
     return [ordinal, f"the {ordinal}"]
 
 
 def days(day: int, before_month: bool) -> list[str]:
     nth = ordinals(str(day))
-    return [*(f"{way} of" for way in nth if before_month), *nth, _words(day)]
+    return [*(f"{way} of" for way in nth if before_month), *nth, cardinal_words(day)]
 
 
 def _date(first: str, _separator: str, second: str, third: str) -> list[str]:
@@ -132,7 +130,7 @@ def _date(first: str, _separator: str, second: str, third: str) -> list[str]:
             full = cardinal(f"20{year}")[:1] if len(year) == 2 else []
             ways += [f"{date} {way}" for way in [*years, *full] for date in dates]
     numbers = (
-        [_words(int(part)), *_digits(part)] if part[0] == "0" else cardinal(part)[:1]
+        [cardinal_words(int(part)), *_digits(part)] if part[0] == "0" else cardinal(part)[:1]
         for part in (first, second, third)
     )
     ways += map(" ".join, itertools.product(*numbers))
@@ -144,9 +142,9 @@ def _decade(integer: str) -> list[str]:
 
 
 def _fraction(top: str, bottom: str) -> list[str]:
-    name = {"2": "half", "4": "quarter"}.get(bottom) or _words(int(bottom), "ordinal")
-    named = [f"one {name}", f"a {name}"] if top == "1" else [f"{_words(int(top))} {name}s"]
-    return [*named, f"{_words(int(top))} {_words(int(bottom))}"]
+    name = {"2": "half", "4": "quarter"}.get(bottom) or ordinal_words(int(bottom))
+    named = [f"one {name}", f"a {name}"] if top == "1" else [f"{cardinal_words(int(top))} {name}s"]
+    return [*named, f"{cardinal_words(int(top))} {cardinal_words(int(bottom))}"]
 
 
 def letters(text: str) -> list[str]:

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sse_py.asr.ngram import arpa_lines
+from sse_py.train.asr.ngram import arpa_lines
 
 VOCABULARY = list("abcd")
 sentences = st.lists(st.lists(st.sampled_from("abc"), max_size=8), min_size=1, max_size=12)

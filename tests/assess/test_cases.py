@@ -5,8 +5,8 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from sse_py.audio.perturb import coloured_noise
 from sse_py.tables.table import read_table
+from sse_py.train.perturb import coloured_noise
 from tests.speech import PASSAGE, RATE, encode, real_speech, save, say
 
 SENTENCE = "My sister plays tennis every day"

@@ -8,10 +8,10 @@ import numpy as np
 import pytest
 
 from sse_py import Scorer, UserError
-from sse_py.assess.model_folder import SHIPPED_MODEL
 from sse_py.assess.speakers import grade_speaker
-from sse_py.audio.perturb import add_noise, coloured_noise
 from sse_py.encoders.transcriber import MAX_CHUNK_SAMPLES, chunks, is_looping
+from sse_py.model.location import SHIPPED_MODEL
+from sse_py.train.perturb import add_noise, coloured_noise
 from tests.speech import PASSAGE, RATE, say
 
 TEXT = "My sister plays tennis every day"

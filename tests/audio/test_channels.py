@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from sse_py.audio import conditions
-from sse_py.audio.perturb import another_take, random_channel, reverberate, toward_learner
 from sse_py.core.errors import UserError
+from sse_py.experiments import channels as conditions
+from sse_py.train.perturb import another_take, random_channel, reverberate, toward_learner
 from tests.speech import RATE, save
 
 

@@ -13,8 +13,11 @@ from pathlib import Path
 
 import numpy as np
 
+from sse_py.assess.assessment import Assessment
 from sse_py.core.metrics import pcc, rmse
-from sse_py.corpus.utterance import read_utterances
+from sse_py.core.rubric import Rubric, Scale
+from sse_py.experiments.shifts import Outcome
+from sse_py.tables.utterance import read_utterances
 
 SSE = Path(sys.executable).with_name("sse")
 
@@ -42,7 +45,10 @@ def statuses(results):
 
 
 def agreement(utterances, results):
-    scored = [(u, r["scores"]) for u, r in zip(utterances, results, strict=True) if r["scores"]]
+    """A refused reading counts with the lowest score, also where it goes to review without one."""
+    rubric = Rubric(aspects=list(utterances[0].ratings), scale=Scale(low=0, high=10))
+    outcomes = [Outcome.of(Assessment(**result), rubric).model_dump() for result in results]
+    scored = [(u, r["scores"]) for u, r in zip(utterances, outcomes, strict=True) if r["scores"]]
     figures = {"recordings": len(results), "statuses": statuses(results)}
     for aspect in utterances[0].ratings:
         rows = [

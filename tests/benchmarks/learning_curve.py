@@ -18,14 +18,14 @@ import torch
 
 from sse_py.core.config import load_config
 from sse_py.core.metrics import pcc, rmse
-from sse_py.corpus.utterance import read_rubric
 from sse_py.evaluation.markdown import table
-from sse_py.scoring.anchor import load_anchor
-from sse_py.scoring.ensemble import Ensemble
-from sse_py.scoring.published import predict
-from sse_py.scoring.scores import Scores
-from sse_py.scoring.training import train_network
-from sse_py.stages.stores import read_examples
+from sse_py.model.scores import Scores
+from sse_py.recipe.stores import read_examples
+from sse_py.tables.utterance import read_rubric
+from sse_py.train.anchor import load_anchor
+from sse_py.train.export import as_ensemble
+from sse_py.train.published import predict
+from sse_py.train.scorer import train_network
 
 SIZES, LOSSES, SEEDS = (100, 300, 1000, None), ("mse", "imse"), range(2)
 WORK = Path(sys.argv[1])
@@ -43,7 +43,7 @@ def trial(setting):
     rubric, order = read_rubric(WORK / "data" / "learners"), np.random.default_rng(seed).permutation
     rated = [examples("train")[index] for index in order(len(examples("train")))[:size]]
     targets = predict(load_anchor(WORK / "anchor"), [e.features for e in rated])
-    scorer = Ensemble([train_network(rated, targets, config, seed)])
+    scorer = as_ensemble([train_network(rated, targets, config, seed)])
     found = (
         Scores.of(scorer.predict(e.features), e.features, e.credit, rubric)
         for e in examples("test")

@@ -11,8 +11,8 @@ import tempfile
 import time
 from pathlib import Path
 
-from sse_py.corpus.utterance import read_utterances
 from sse_py.evaluation.markdown import table
+from sse_py.tables.utterance import read_utterances
 from tests.benchmarks.speed import peak_gigabytes
 from tests.recipes.helpers import ROOT, run
 

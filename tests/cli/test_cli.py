@@ -11,7 +11,7 @@ import huggingface_hub.constants
 import pytest
 from praatio import textgrid
 
-from sse_py.assess.model_folder import SHIPPED_MODEL
+from sse_py.model.location import SHIPPED_MODEL
 from tests.recipes.helpers import ROOT
 from tests.speech import encode, save, say
 
@@ -135,6 +135,22 @@ def test_help_and_import_load_nothing_heavy():
     assert subprocess.run([sys.executable, "-c", code]).returncode == 0
 
 
+def test_scoring_needs_no_torch_and_a_gpu_names_its_extra(take):
+    without = "import sys; sys.modules.update(torch=None, transformers=None, sklearn=None); "
+    command = [
+        sys.executable,
+        "-c",
+        f"{without}from sse_py.cli.main import main; main()",
+        "score",
+        take,
+    ]
+    assert "We call it" in subprocess.check_output(command, text=True)
+    assert (
+        'extra "torch"'
+        in subprocess.run([*command, "--device=cuda"], capture_output=True, text=True).stderr
+    )
+
+
 def test_the_wheel_holds_the_model_and_scores_from_any_folder(take, tmp_path):
     subprocess.run(
         [sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path],
@@ -143,7 +159,7 @@ def test_the_wheel_holds_the_model_and_scores_from_any_folder(take, tmp_path):
     )
     with zipfile.ZipFile(next(tmp_path.glob("*.whl"))) as wheel:
         wheel.extractall(tmp_path / "site")
-    shipped = list((tmp_path / "site" / "sse_py" / "model").iterdir())
+    shipped = list((tmp_path / "site" / "sse_py" / "model" / "shipped").iterdir())
     assert {path.name for path in shipped} == {path.name for path in SHIPPED_MODEL.iterdir()}
     assert sum(path.stat().st_size for path in shipped) < 25e6
     result = sse(

@@ -15,9 +15,9 @@ from sse_py.core.rubric import Rubric, Scale
 from sse_py.corpus.download import Release, download
 from sse_py.corpus.importers import import_corpus
 from sse_py.corpus.manifests import write_manifests
-from sse_py.corpus.splits import assign_folds, hold_out, shortfalls
-from sse_py.corpus.utterance import Utterance, read_utterances
+from sse_py.corpus.splits import hold_out, shortfalls, speaker_folds
 from sse_py.corpus.validation import validate
+from sse_py.tables.utterance import Utterance, read_utterances
 from sse_py.text.lexicon import Lexicon
 from tests.corpus.helpers import write_speechocean
 
@@ -72,7 +72,7 @@ def test_splits_keep_speakers_whole_and_span_the_ratings():
     assert [u.speaker for u in split if u.split == "dev"] == [
         s for s in ("2", "7", "12", "17") for _ in range(3)
     ]
-    assert assign_folds(utterances, 5) == [int(u.speaker) % 5 for u in utterances]
+    assert speaker_folds(utterances, 5) == {str(speaker): speaker % 5 for speaker in range(20)}
     with pytest.raises(UserError, match="too few"):
         hold_out([replace(u, speaker="one") for u in utterances], "dev", 0.2)
 

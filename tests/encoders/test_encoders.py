@@ -1,18 +1,26 @@
+import io
+
 import numpy as np
 import pytest
+import safetensors.torch
 import torch
 import transformers
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sse_py.audio.level import normalise
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.frames import FRAME_SAMPLES
 from sse_py.encoders.base import WINDOW_FRAMES, windows
 from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder
-from sse_py.encoders.whisper import WhisperEncoder, WhisperFrames
+from sse_py.encoders.tensors import read_part
+from sse_py.encoders.whisper_decoder import WhisperDecoder
+from sse_py.encoders.whisper_onnx import log_mel, mel_filters
+from sse_py.encoders.whisper_torch import WhisperEncoder
 from tests.encoders.helpers import save_small_model
+from tests.speech import say
 
 TINY = EncoderConfig(name="openai/whisper-tiny", tdnn_layers=[2], pooled_layers=[4])
 DEVICES = ["cpu", *["cuda"] * torch.cuda.is_available()]
@@ -43,7 +51,9 @@ def test_a_batch_does_not_change_the_wav2vec2_familys_frames(tmp_path, family, l
 @pytest.mark.parametrize("device", DEVICES)
 def test_batched_torch_and_onnx_give_whisper_the_same_frames(device):
     batch = waves(40, 650, 3)
-    together = WhisperEncoder(TINY, locate(TINY).folder, device).encode(batch, batch_frames=10_000)
+    together = WhisperEncoder(TINY, locate(TINY).with_weights(), device).encode(
+        batch, batch_frames=10_000
+    )
     assert_same_frames(together, load_encoder(TINY).encode(batch))
 
 
@@ -51,7 +61,7 @@ def test_the_log_mel_is_whispers_own():
     (wave,), folder = waves(80), locate(TINY).folder
     extractor = transformers.WhisperFeatureExtractor.from_pretrained(folder)
     expected = extractor(wave, sampling_rate=16000, padding="longest").input_features
-    found = WhisperFrames(folder, [1]).log_mel(torch.from_numpy(wave))
+    found = log_mel(wave, mel_filters(80))[None]
     np.testing.assert_allclose(found, expected, atol=1e-3)
 
 
@@ -89,7 +99,7 @@ def test_a_converted_encoder_that_was_cut_short_is_made_again(tmp_path, monkeypa
 
 def test_a_folder_as_transformers_saves_it_is_taken_only_when_whole(tmp_path, monkeypatch):
     monkeypatch.setenv("SSE_CACHE", str(tmp_path / "cache"))
-    original, config = locate(TINY).folder, TINY.model_copy(update={"name": str(tmp_path)})
+    original, config = locate(TINY).with_weights(), TINY.model_copy(update={"name": str(tmp_path)})
     transformers.WhisperProcessor.from_pretrained(original).save_pretrained(tmp_path)
     whisper = transformers.WhisperForConditionalGeneration.from_pretrained(original)
     whisper.save_pretrained(tmp_path, max_shard_size="90MB")
@@ -98,3 +108,31 @@ def test_a_folder_as_transformers_saves_it_is_taken_only_when_whole(tmp_path, mo
     shard.unlink()
     with pytest.raises(UserError, match=f"lacks {shard.name}"):
         load_encoder(config)
+
+
+@torch.no_grad()
+def test_the_decoder_says_what_transformers_says():
+    source, wave = locate(TINY), normalise(say("The old farmer walked down to the river"))[0]
+    last = load_encoder(TINY.model_copy(update={"tdnn_layers": [4]}))
+    padded, decoder = np.pad(wave, (0, 480_000 - len(wave))), WhisperDecoder(source)
+    tokens, english = decoder.decode(last.encode_batch([padded])[0][0], 30)
+    whisper = transformers.WhisperForConditionalGeneration.from_pretrained(source.with_weights())
+    mel = torch.tensor(log_mel(padded, mel_filters(80))[None])
+    assert tokens == whisper.generate(mel, language="en", task="transcribe")[0].tolist()
+    assert "farmer walked down" in decoder.text_of(tokens)
+    assert english > 0.9
+
+
+@pytest.mark.parametrize("kind", [torch.float32, torch.float16, torch.bfloat16])
+def test_a_part_of_the_weights_is_read_without_the_rest(kind):
+    sizes = {"model.decoder.a": 10_000, "model.encoder.a": 3, "model.encoder.b": 2}
+    stream = io.BytesIO(
+        safetensors.torch.save({n: torch.arange(s).to(kind) for n, s in sizes.items()})
+    )
+    lengths, read = [], stream.read
+    stream.read = lambda length: lengths.append(length) or read(length)
+    assert {n: a.tolist() for n, a in read_part(stream, "encoder").items()} == {
+        "a": [0, 1, 2],
+        "b": [0, 1],
+    }
+    assert sum(lengths) < 500

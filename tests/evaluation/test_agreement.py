@@ -6,11 +6,11 @@ from sklearn.metrics import cohen_kappa_score
 
 from sse_py.core.metrics import quadratic_kappa
 from sse_py.core.rubric import Rubric, Scale
-from sse_py.corpus.utterance import Utterance
 from sse_py.evaluation.agreement import agreement
 from sse_py.evaluation.judged import Judged
 from sse_py.evaluation.markdown import table
-from sse_py.scoring.scores import Scores
+from sse_py.model.scores import Scores
+from sse_py.tables.utterance import Utterance
 
 RUBRIC = Rubric(aspects=["mark"], scale=Scale(low=1, high=5))
 

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 from sse_py.core.rubric import Scale
-from sse_py.corpus.utterance import Utterance
-from sse_py.evaluation.paper import measure
-from sse_py.evaluation.shifts import across_ages, channel_figures, five_point_ratings, mismatched
+from sse_py.experiments.paper import measure
+from sse_py.experiments.shifts import across_ages, channel_figures, five_point_ratings, mismatched
+from sse_py.tables.utterance import Utterance
 
 
 def aged(*ages):

@@ -11,10 +11,10 @@ from sse_py import Scorer
 from sse_py.core.config import Config
 from sse_py.core.files import read_json, read_jsonl
 from sse_py.corpus.manifests import write_manifests
-from sse_py.corpus.utterance import Utterance, Word, read_utterances
-from sse_py.evaluation.paper import SYSTEMS
-from sse_py.stages import prepare_dict
-from sse_py.stages.step import Job
+from sse_py.experiments.paper import SYSTEMS
+from sse_py.recipe.engine.step import Job
+from sse_py.recipe.steps import prepare_dict
+from sse_py.tables.utterance import Utterance, Word, read_utterances
 from tests.corpus.helpers import write_tone
 from tests.encoders.helpers import save_small_model
 from tests.recipes.helpers import run
@@ -69,6 +69,7 @@ def test_a_spreadsheet_is_all_that_it_takes(custom):
     ):
         assert expected in output
     assert not (folder / "work" / "data" / "native").exists()
+    assert "shifts" not in read_json(folder / "work" / "results.json")
     figures = json.loads((folder / "work" / "results.json").read_text())["test"]["sounds"]
     assert figures["pcc"] > 0.7
     assert figures["qwk"] > 0.5

@@ -9,12 +9,17 @@ import numpy as np
 import pytest
 import soundfile
 
-from sse_py.core.artifacts import Artifact
+from sse_py import Scorer
+from sse_py.audio.decode import load_audio
 from sse_py.core.config import load_config
 from sse_py.core.files import read_jsonl
-from sse_py.stages import shift_channels
-from sse_py.stages.step import Job
-from sse_py.stages.stores import FrameStore
+from sse_py.encoders.registry import load_encoder
+from sse_py.features.analysis import analyse, hear
+from sse_py.model.scores import Scores
+from sse_py.recipe.engine.artifacts import Artifact
+from sse_py.recipe.engine.step import Job
+from sse_py.recipe.steps import shift_channels
+from sse_py.recipe.stores import FrameStore, read_examples
 from tests.recipes.helpers import ROOT, kill_when, rebuilt, run, stages
 
 SCRIPTS = sorted(
@@ -35,6 +40,7 @@ def results(work):
 def test_the_demo_learns_its_planted_errors(demo):
     found = results(demo)
     assert found["test"]["total"]["pcc"] > 0.7
+    assert found["scorer"]["test"]["total"]["pcc"] > 0.7
     assert found["test"]["phone"]["pcc"] > 0.5
     assert list(found["systems"]) == ["anchor", "mse", "imse"]
     assert found["recordings"]["test"] == {"scored": 40, "skipped": 0}
@@ -69,6 +75,32 @@ def test_decoded_references_are_labelled_above_off_task_ones(demo):
     assert np.mean([len(values) for values in labels.values()]) > 27
     assert np.mean([values[0] for values in labels.values()]) > 0.5
     assert np.mean([np.mean(values[counts[key] :]) for key, values in labels.items()]) < 0.3
+
+
+def test_the_recipes_cached_features_are_the_scorers(demo):
+    scorer, data = Scorer.load(demo / "model"), demo / "data" / "learners"
+    encoders, model = list(map(load_encoder, scorer.model.info.encoders)), scorer.model
+    for example in read_examples(data, demo / "features", ["test"])[::8]:
+        utterance = example.utterance
+        hearing = hear(load_audio(utterance.audio), encoders, model.tdnn)
+        features = analyse(hearing, utterance.pronunciations, model.info.align).features
+        np.testing.assert_array_equal(features.states, example.features.states)
+        # k2's environment has another NumPy, which may round a posterior the other way.
+        np.testing.assert_allclose(features.classical, example.features.classical, atol=0.01)
+        phones = " | ".join(" ".join(ways[0]) for ways in utterance.pronunciations)
+        cached = Scores.of(
+            model.scorer.predict(example.features), example.features, example.credit, scorer.rubric
+        )
+        scored = scorer.score(utterance.audio, phones=phones)
+        if scored.completeness:
+            assert scored.scores["total"].value == pytest.approx(cached.sentence["total"], abs=0.01)
+
+
+def test_cross_validation_scores_every_training_speaker_and_no_other(work):
+    quick = ["--set=cross_validation.folds=2", "--set=scorer.epochs=4"]
+    assert "| total | 88 |" in run(work, *quick, script="utils/cross_validate.sh")
+    (figures,) = json.loads((work / "cross_validation" / "figures.json").read_text())
+    assert figures["total"]["pcc"] > 0.5
 
 
 def test_a_rerun_skips_everything(demo):
@@ -153,7 +185,7 @@ def test_an_edited_pitch_tracker_is_run_again_and_the_encoder_is_not(work, tmp_p
     code.write_text(code.read_text().replace("70.0, 600.0", "90.0, 500.0"))
 
     def step(name, *paths):
-        command = [sys.executable, "-m", "sse_py.stages", name, "--config", work / "config.json"]
+        command = [sys.executable, "-m", "sse_py.recipe", name, "--config", work / "config.json"]
         command += [work / path for path in paths]
         return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
 

@@ -3,8 +3,8 @@ import shutil
 
 import pytest
 
-from sse_py.core.artifacts import Artifact
 from sse_py.core.files import read_jsonl
+from sse_py.recipe.engine.artifacts import Artifact
 from tests.recipes.helpers import run, stages
 from tests.recipes.slurm import one_node_cluster
 

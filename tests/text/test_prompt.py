@@ -7,6 +7,7 @@ from hypothesis import strategies as st
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.text.g2p import guess_phones
 from sse_py.text.lexicon import Lexicon
+from sse_py.text.numbers import cardinal_words, ordinal_words, year_words
 from sse_py.text.phones import IPA, is_vowel, without_stress
 from sse_py.text.prompt import parse_prompt
 from sse_py.text.spoken import readings
@@ -192,4 +193,25 @@ def test_syllables_share_out_the_phones_with_a_vowel_each(word):
 
 
 def test_a_guess_doubles_no_consonant():
-    assert guess_phones("zuri") == ("Z", "Y", "UH1", "R", "IY0")
+    assert guess_phones("zuri") == ("Z", "UH1", "R", "IY0")
+
+
+@pytest.mark.parametrize(
+    ("spell", "number", "words"),
+    [
+        (cardinal_words, 1_002_340, "one million two thousand three hundred and forty"),
+        (cardinal_words, 101_019, "one hundred and one thousand and nineteen"),
+        (ordinal_words, 120, "one hundred and twentieth"),
+        (ordinal_words, 32, "thirty second"),
+        (year_words, 1905, "nineteen oh five"),
+        (year_words, 1900, "nineteen hundred"),
+        (year_words, 2007, "two thousand and seven"),
+    ],
+)
+def test_numbers_in_words(spell, number, words):
+    assert spell(number) == words
+
+
+@given(st.integers(0, 10**15 - 1))
+def test_a_number_is_spelt_with_dictionary_words(number):
+    assert all(map(Lexicon().look_up, cardinal_words(number).split()))

@@ -1,4 +1,5 @@
 """These run in k2's environment, which utils/test.sh picks."""
+# ruff: noqa: E402
 
 import numpy as np
 import pytest
@@ -6,14 +7,20 @@ import torch
 
 k2 = pytest.importorskip("k2")
 
-from sse_py.asr import k2_search, search  # noqa: E402
-from sse_py.asr.k2_graphs import compile_graphs, dense_scores, load_graph  # noqa: E402
-from sse_py.asr.lang import read_lexicon, read_symbols, write_lexicon_files, write_phone_bigram  # noqa: E402
-from sse_py.asr.lfmmi import LfMmi  # noqa: E402
-from sse_py.asr.prompt_graph import emission_scores, reading_graph, strict_graph  # noqa: E402
-from sse_py.core.config import AlignConfig  # noqa: E402
-from sse_py.text.phones import PHONE_ID, PHONES  # noqa: E402
-from tests.asr.helpers import heard, words_of  # noqa: E402
+from sse_py.asr import search
+from sse_py.asr.prompt_graph import emission_scores, reading_graph, strict_graph
+from sse_py.core.config import AlignConfig
+from sse_py.text.phones import PHONE_ID, PHONES
+from sse_py.train.asr import k2_search
+from sse_py.train.asr.k2_graphs import compile_graphs, dense_scores, load_graph
+from sse_py.train.asr.lang import (
+    read_lexicon,
+    read_symbols,
+    write_lexicon_files,
+    write_phone_bigram,
+)
+from sse_py.train.asr.lfmmi import LfMmi
+from tests.asr.helpers import heard, words_of
 
 CAT, DOG = words_of("DH AH | K AE T"), words_of("AH | D AO G")
 

@@ -1,0 +1,63 @@
+"""From what was measured to a status and its reasons. This is pure, and needs no model."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from sse_py.assess import reasons
+from sse_py.assess.assessment import Reason, Status
+from sse_py.model.calibration import is_doubtful
+from sse_py.model.policy import Policy
+
+
+@dataclass(frozen=True)
+class Evidence:
+    match: float
+    """The log odds that the speech is a reading of the text."""
+    score: float | None
+    """The main aspect's, from -1 to 1. None where no word of the text was found."""
+    std: float = 0.0
+    has_speech: bool = True
+    clipped_share: float = 0.0
+    noise_level: float = float("-inf")
+    english: float = 1.0
+    is_transcript: bool = False
+
+
+@dataclass(frozen=True)
+class Verdict:
+    status: Status
+    reasons: list[Reason]
+    scores: Literal["model", "lowest", "none"]
+
+    @property
+    def is_refusal(self) -> bool:
+        return reasons.OFF_PROMPT in self.reasons
+
+
+def decide(evidence: Evidence, policy: Policy, review_rate: float) -> Verdict:
+    if not evidence.has_speech or (evidence.is_transcript and evidence.score is None):
+        return Verdict("no_speech", [reasons.NO_SPEECH], "none")
+    doubts = [
+        *[reasons.CLIPPED] * (evidence.clipped_share > policy.clipped_share),
+        *[reasons.NOISY] * (evidence.noise_level > policy.noise_level),
+    ]
+    is_reading = evidence.is_transcript or _is_reading(evidence, policy, bool(doubts))
+    doubts += [reasons.NOT_ENGLISH] * (evidence.english < policy.min_english)
+    if not is_reading:
+        # Bad audio may hide a true reading, so the model gives no score and a person decides.
+        if doubts:
+            return Verdict("review", [*doubts, reasons.OFF_PROMPT], "none")
+        return Verdict("off_prompt", [reasons.OFF_PROMPT], "lowest")
+    if evidence.match < 0:
+        doubts.append(reasons.UNCLEAR if evidence.is_transcript else reasons.WEAK_MATCH)
+    if is_doubtful(evidence.std, policy.doubt_percentiles, review_rate):
+        doubts.append(reasons.UNCERTAIN)
+    return Verdict("review" if doubts else "scored", doubts, "model")
+
+
+def _is_reading(evidence: Evidence, policy: Policy, in_bad_audio: bool) -> bool:
+    """One that fails the prompt check narrowly, or in bad audio, is saved by a fair score."""
+    if evidence.score is None:
+        return False
+    has_excuse = in_bad_audio or evidence.match >= policy.borderline_match
+    return evidence.match >= 0 or (has_excuse and evidence.score > policy.fair_score)

@@ -1,0 +1,63 @@
+"""What the networks make of a reading."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from sse_py.asr.alignment import Alignment
+from sse_py.asr.prompt_graph import Words
+from sse_py.assess.decide import Evidence
+from sse_py.core.rubric import Score
+from sse_py.features.analysis import Reading, credit_for, describe
+from sse_py.features.audio_quality import clipped_share, noise_level
+from sse_py.model.folder import Model
+from sse_py.model.prompt_match import match_evidence
+from sse_py.model.scores import Scores
+from sse_py.model.vectors import Response
+
+
+@dataclass(frozen=True)
+class Marks:
+    scores: Scores
+    estimates: dict[str, Score]
+
+
+def weigh(
+    model: Model, samples: np.ndarray, reading: Reading, words: Words, is_transcript: bool
+) -> tuple[Evidence, Marks | None]:
+    """All but whether there is speech and whether it is English, which cost more to learn."""
+    hearing, rubric = reading.hearing, model.info.rubric
+    posteriors = hearing.acoustics.posteriors
+    evidence = Evidence(
+        match=model.trust.info.prompt_match.log_odds(match_evidence(reading.alignment, posteriors)),
+        score=None,
+        clipped_share=clipped_share(samples),
+        noise_level=noise_level(hearing.frames.prosody, posteriors),
+        is_transcript=is_transcript,
+    )
+    response = _unscripted(model, reading) if is_transcript else _scripted(model, reading, words)
+    if response is None:
+        return evidence, None
+    scores = Scores.of(response.prediction, response.features, response.credit, rubric)
+    if not model.info.scores_stress:
+        scores = replace(scores, stress={})
+    widening = model.trust.info.unscripted_widening if is_transcript else 1.0
+    estimates = model.trust.estimates(response, scores.sentence, rubric.scale, widening)
+    main = estimates[rubric.main_aspect]
+    evidence = replace(evidence, score=rubric.scale.to_unit(main.value), std=main.std / widening)
+    return evidence, Marks(scores, estimates)
+
+
+def _scripted(model: Model, reading: Reading, words: Words) -> Response | None:
+    if (features := reading.features) is None:
+        return None
+    return Response(features, model.scorer.predict(features), credit_for(features, words))
+
+
+def _unscripted(model: Model, reading: Reading) -> Response | None:
+    # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
+    said = Alignment.of(reading.alignment.spans, reading.alignment.extras)
+    if (features := describe(reading.hearing, said).features) is None:
+        return None
+    prediction = model.trust.unscripted.revise(model.scorer.predict(features), features)
+    return Response(features, prediction, credit=1.0)

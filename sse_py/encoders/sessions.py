@@ -1,0 +1,63 @@
+"""Whisper's graphs in ONNX Runtime, from a cache on disk that is filled at first use."""
+
+import logging
+import os
+import threading
+from pathlib import Path
+from typing import Literal
+from weakref import WeakValueDictionary
+
+import onnxruntime
+
+from sse_py.core.files import digest_of, write_file
+from sse_py.encoders.hub import Source
+
+GRAPH_VERSION = 2
+GRAPHS = {"encoder": ["encoder"], "decoder": ["memory", "decoder"]}
+Part = Literal["encoder", "decoder"]
+
+_LOCK = threading.Lock()
+_OPEN: WeakValueDictionary[Path, onnxruntime.InferenceSession] = WeakValueDictionary()
+
+log = logging.getLogger(__name__)
+
+
+def sessions_of(source: Source, part: Part) -> list[onnxruntime.InferenceSession]:
+    """Each runs on its caller's thread, and all that use the same weights share it."""
+    base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
+    folder = Path(os.environ.get("SSE_CACHE") or base / "sse")
+    name = digest_of([source.key, GRAPH_VERSION])
+    paths = [folder / f"whisper-{name}-{graph}.onnx" for graph in GRAPHS[part]]
+    with _LOCK:
+        try:
+            return list(map(_open, paths))
+        except Exception:  # one is missing or damaged, and the runtime's errors have no common base
+            log.info("preparing the %s of %s, once, in %s", part, source.pinned.name, folder)
+        for path, graph in zip(paths, _build(source, part), strict=True):
+            write_file(path, graph)
+        return list(map(_open, paths))
+
+
+def _open(path: Path) -> onnxruntime.InferenceSession:
+    if (session := _OPEN.get(path)) is None:
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        # Recordings differ in length, so an arena and memory plans would grow with each new one.
+        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+        session = _OPEN[path] = onnxruntime.InferenceSession(
+            path, options, ["CPUExecutionProvider"]
+        )
+    return session
+
+
+def _build(source: Source, part: Part) -> list[bytes]:
+    from sse_py.encoders import whisper_graphs as graphs
+
+    weights, settings = source.tensors(part), source.settings
+    if part == "encoder":
+        return [graphs.encoder_graph(weights, settings)]
+    final_norm = source.tensors("encoder.layer_norm")
+    return [
+        graphs.memory_graph(weights, settings, final_norm),
+        graphs.decoder_graph(weights, settings),
+    ]

@@ -1,0 +1,21 @@
+"""How clipped and how noisy a recording is."""
+
+import numpy as np
+
+from sse_py.text.phones import SILENCE
+
+MIN_PAUSE_FRAMES = 8
+
+
+def clipped_share(samples: np.ndarray) -> float:
+    """The share of samples near the peak. Resampling and codecs blur a flat top, hence "near"."""
+    sizes = np.abs(samples)
+    return float(np.mean(sizes >= 0.9 * np.quantile(sizes[::7], 0.9995))) if sizes.any() else 0.0
+
+
+def noise_level(prosody: np.ndarray, posteriors: np.ndarray) -> float:
+    """The level of the pauses, in dB against the loud speech, or -inf where there are none."""
+    quiet = prosody[posteriors.argmax(1) == SILENCE, 1]
+    if len(quiet) < MIN_PAUSE_FRAMES:
+        return -np.inf
+    return float(np.median(quiet)) * 20 / float(np.log(10))

@@ -1,0 +1,31 @@
+"""The settings of a model folder of any released format, as today's format has them.
+
+The files of weights have not changed, so a folder is never rewritten.
+"""
+
+from pathlib import Path
+from typing import Any
+
+from sse_py.core.errors import UserError
+from sse_py.core.files import read_json
+from sse_py.core.rubric import Rubric
+
+MODEL_FORMAT = 2
+
+
+def read_format(folder: Path) -> int:
+    if not (folder / "model.json").is_file():
+        raise UserError(f"{folder} is no model folder: it has no model.json. Stage 12 writes one.")
+    if (number := read_json(folder / "model.json")["format"]) > MODEL_FORMAT:
+        raise UserError(f"{folder} was written by a newer release. Upgrade this package.")
+    return int(number)
+
+
+def read_trust_and_policy(folder: Path, rubric: Rubric) -> tuple[dict[str, Any], dict[str, Any]]:
+    trust = read_json(folder / "uncertainty.json")
+    if read_format(folder) > 1:
+        return trust, read_json(folder / "policy.json")
+    # Format 1 had the fitted limits here, and the other thresholds in its code.
+    percentiles = trust["aspects"][rubric.main_aspect]["response"]["percentiles"]
+    policy = {**trust.pop("audio_limits"), "doubt_percentiles": percentiles}
+    return {**trust, "predictor": "ddn" if "ddn" in trust["grader"] else trust["grader"]}, policy

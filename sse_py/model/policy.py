@@ -1,0 +1,27 @@
+"""Every threshold between the networks' evidence and a verdict. It is the model's policy.json."""
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Policy(BaseModel):
+    """Stage 11 fits the limits for audio and doubt. The others were set on training speakers."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid")
+
+    sure_match: float = 4.0
+    """Log odds above which a reading is so plain that the speech detector is not asked."""
+    borderline_match: float = -2.0
+    fair_score: float = -0.1
+    """A near miss that still scores over this, of -1 to 1, is mostly a true reading."""
+    min_english: float = 0.05
+    """Low, since Whisper often half takes accented English for the speaker's first language."""
+    clipped_share: float = 0.03
+    noise_level: float = -17.0
+    """In dB against the loud speech."""
+    doubt_percentiles: list[float] = [0.0] * 101
+    """Of the main aspect's std, on speakers that the scorer did not learn from."""
+
+    mispronounced_below: float = 7.0
+    doubtful_phone_below: float = 1.5
+    heard_margin: float = 1.0
+    """In nats a frame: how far another phone must lead before it is reported as heard."""

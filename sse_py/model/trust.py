@@ -1,0 +1,97 @@
+"""All that stage 11 learns about when a score can be trusted, and its files."""
+
+from collections.abc import Mapping
+from dataclasses import asdict
+from pathlib import Path
+from typing import Any
+
+from pydantic import BaseModel
+from safetensors.numpy import load_file
+
+from sse_py.core.files import read_json, write_json
+from sse_py.core.frames import Arrays, save_arrays
+from sse_py.core.rubric import Scale, Score
+from sse_py.model.calibration import Calibration
+from sse_py.model.graders import PREDICTORS, doubt
+from sse_py.model.prompt_match import PromptMatch
+from sse_py.model.unscripted import UnscriptedHead
+from sse_py.model.vectors import Response, Vectoriser
+
+
+class AspectCalibration(BaseModel):
+    response: Calibration
+    speaker: Calibration
+    shared: float
+    """The correlation between the errors of one speaker's responses."""
+
+
+class TrustInfo(BaseModel):
+    grader: str
+    predictor: str
+    """The entry of `PREDICTORS` that runs the grader."""
+    aspects: dict[str, AspectCalibration]
+    prompt_match: PromptMatch
+    unscripted_widening: float = 1.0
+
+
+class Trust:
+    def __init__(
+        self,
+        info: TrustInfo,
+        vectoriser: Vectoriser,
+        states: Mapping[str, Arrays],
+        unscripted: UnscriptedHead,
+    ) -> None:
+        """`states` holds each aspect's grader."""
+        self.info, self.vectoriser, self._states = info, vectoriser, states
+        self.unscripted = unscripted
+        self._graders = {
+            aspect: PREDICTORS[info.predictor](states[aspect]) for aspect in info.aspects
+        }
+
+    def estimates(
+        self,
+        response: Response,
+        values: Mapping[str, float],
+        scale: Scale,
+        widening: float = 1.0,
+    ) -> dict[str, Score]:
+        """The scorer's `values`, each with its std and interval."""
+        vector, scores = self.vectoriser([response]), {}
+        for aspect, grader in self._graders.items():
+            calibration = self.info.aspects[aspect].response
+            std = float(doubt(grader, vector)[0]) * calibration.factor * widening
+            scores[aspect] = calibration.estimate(values[aspect], std, scale)
+        return scores
+
+    def save(self, folder: Path) -> None:
+        write_json(folder / "uncertainty.json", self.info.model_dump())
+        groups = {f"grader/{aspect}": state for aspect, state in self._states.items()}
+        save_groups(
+            {**groups, "vectors": asdict(self.vectoriser), "unscripted": asdict(self.unscripted)},
+            folder / "uncertainty.safetensors",
+        )
+
+    @classmethod
+    def load(cls, folder: Path, settings: dict[str, Any] | None = None) -> "Trust":
+        """`settings` stand in for the folder's own, where those are of an older format."""
+        info = TrustInfo(**(settings or read_json(folder / "uncertainty.json")))
+        groups = load_groups(folder / "uncertainty.safetensors")
+        states = {aspect: groups[f"grader/{aspect}"] for aspect in info.aspects}
+        return cls(
+            info, Vectoriser(**groups["vectors"]), states, UnscriptedHead(**groups["unscripted"])
+        )
+
+
+def save_groups(groups: Mapping[str, Arrays], path: Path) -> None:
+    save_arrays(
+        {f"{g}/{name}": a for g, arrays in groups.items() for name, a in arrays.items()}, path
+    )
+
+
+def load_groups(path: Path) -> dict[str, Arrays]:
+    groups: dict[str, Arrays] = {}
+    for key, array in load_file(path).items():
+        group, _, name = key.rpartition("/")
+        groups.setdefault(group, {})[name] = array
+    return groups

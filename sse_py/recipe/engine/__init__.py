@@ -1,0 +1,1 @@
+"""Stamps, shards and launchers, which know nothing of speech."""

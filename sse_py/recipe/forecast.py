@@ -1,0 +1,30 @@
+"""The time and disk that a run will need, scaled from egs/speechocean762 on two cores."""
+
+from collections.abc import Sequence
+
+from sse_py.core.config import Config
+from sse_py.core.frames import FRAME_RATE
+from sse_py.tables.utterance import Utterance
+
+# Minutes for an hour of audio with whisper-base, from the Time table of that recipe's RESULTS.md.
+EVERY_HOUR, TRAINING_HOUR, RATED_HOUR = 1.5, 4.4, 10.0
+FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 8, 29, 4.5
+BYTES_PER_LAYER_FRAME = 2 * 512
+FEATURE_SHARE = 0.2
+
+
+def forecast(utterances: Sequence[Utterance], config: Config) -> str:
+    every = sum(u.duration for u in utterances) / 3600
+    training = sum(u.duration for u in utterances if u.split == "train") / 3600
+    rated = sum(u.duration for u in utterances if u.split == "train" and u.ratings) / 3600
+    minutes = FIXED_MINUTES + every * EVERY_HOUR + training * TRAINING_HOUR + rated * RATED_HOUR
+    layers = sum(len(encoder.layers) for encoder in config.encoders)
+    gigabytes = (
+        every * 3600 * FRAME_RATE * layers * BYTES_PER_LAYER_FRAME * (1 + FEATURE_SHARE) / 1e9
+    )
+    if config.init_model == "none" and not config.corpus.synthetic:
+        minutes, gigabytes = minutes + NATIVE_MINUTES, gigabytes + NATIVE_GB
+    return (
+        f"the run needs about {minutes:.0f} minutes on two cores and {gigabytes:.2f} GB of disk, "
+        "with an encoder of whisper-base's size"
+    )

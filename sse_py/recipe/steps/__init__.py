@@ -1,0 +1,1 @@
+"""One module for each script in steps/ and local/."""

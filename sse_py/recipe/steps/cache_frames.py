@@ -1,0 +1,143 @@
+"""Cache the encoders' frames and the pitch of each recording, on the GPU where there is one.
+
+Frames go to OUTPUT.cache under a digest of their audio, so only new recordings are encoded.
+"""
+
+import functools
+import logging
+from collections.abc import Callable
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from sse_py.audio.decode import load_audio
+from sse_py.audio.level import normalise
+from sse_py.audio.prosody import signal_arrays
+from sse_py.core.config import EncoderConfig
+from sse_py.core.errors import UserError
+from sse_py.core.files import file_digest, seed_of, write_json, write_jsonl
+from sse_py.core.frames import FRAME_RATE, FrameCache, is_whole, save_arrays
+from sse_py.encoders.base import Encoder
+from sse_py.encoders.devices import choose_device
+from sse_py.encoders.registry import load_encoder
+from sse_py.recipe.engine.artifacts import Artifact
+from sse_py.recipe.engine.code import code_digest
+from sse_py.recipe.engine.shards import encodes_on_local_gpu, run_encoder_shards
+from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.stores import FrameStore, cache_beside, describe_encoders
+from sse_py.tables.utterance import read_utterances, speech_digest
+from sse_py.train.perturb import toward_learner
+
+log = logging.getLogger(__name__)
+
+
+def _encoders(job: Job) -> list[EncoderConfig]:
+    """Native speech trains only the TDNN, so the layers that the scorer pools are not computed."""
+    if Artifact.read(job.inputs["data"]).step != "prepare_native":
+        return job.config.encoders
+    read = (encoder for encoder in job.config.encoders if encoder.tdnn_layers)
+    return [encoder.model_copy(update={"pooled_layers": []}) for encoder in read]
+
+
+def _describe(job: Job) -> Row:
+    code = {part: code_digest(f"{__name__}:_cache_{part}") for part in ("frames", "prosody")}
+    return {**describe_encoders(_encoders(job)), "code": code}
+
+
+def _cache(job: Job) -> FrameCache:
+    return FrameCache(cache_beside(job.output), _describe(job))
+
+
+def _run(job: Job) -> None:
+    cache, on_gpu = _cache(job), encodes_on_local_gpu(job)
+    index, todo = [], {}
+    for u in read_utterances(job.inputs["data"]):
+        index.append({"id": u.id, "digest": u.digest})
+        if not all(map(is_whole, cache.paths(u.digest))):
+            todo[u.digest] = {"audio": u.audio, "digest": u.digest, "perturbation": u.perturbation}
+    log.info("encoding %d of %d recordings", len(todo), len(index))
+    if todo:
+        # Here, so that a wrong encoder fails once and a conversion is not done by every job.
+        for encoder in _encoders(job):
+            load_encoder(encoder, "cuda" if on_gpu else "cpu")
+        # The cache is this step's record of what is done, and the shards differ on each run.
+        for stale in job.scratch.glob("*.jsonl"):
+            stale.unlink()
+        run_encoder_shards(job, todo.values())
+    rows = ({**row, "frames": _length(cache.paths(row["digest"])[-1])} for row in index)
+    write_jsonl(job.folder / "index.jsonl", rows)
+    write_json(job.folder / "encoders.json", _describe(job))
+
+
+def _length(prosody: Path) -> int:
+    with safe_open(prosody, "numpy") as mapped:
+        return int(mapped.get_slice("prosody").get_shape()[0])
+
+
+def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+    cache, device = _cache(job), choose_device(job.config.run.device)
+    log.info("encoding on the %s", device)
+    batch_frames = int(job.config.run.gpu_batch_seconds * FRAME_RATE) if device == "cuda" else 0
+
+    def process(_shard: int, rows: list[Row]) -> list[Row]:
+        for batch in [rows] if batch_frames else [[row] for row in rows]:
+            takes = [_Take(row, cache.paths(row["digest"])) for row in batch]
+            _cache_frames(takes, cache.encoders, device, batch_frames)
+            _cache_prosody(takes)
+        return []
+
+    return process
+
+
+class _Take:
+    def __init__(self, row: Row, paths: list[Path]) -> None:
+        self.paths = paths
+        self.wave, self.offset = normalise(_samples(row))
+
+
+def _cache_frames(
+    takes: list[_Take], configs: list[EncoderConfig], device: str, batch_frames: int
+) -> None:
+    for number, config in enumerate(configs):
+        if todo := [take for take in takes if not is_whole(take.paths[number])]:
+            encoder = _encoder(config.model_dump_json(), device)
+            encoded = encoder.encode([take.wave for take in todo], batch_frames)
+            for take, layers in zip(todo, encoded, strict=True):
+                save_arrays(layers, take.paths[number])
+
+
+def _cache_prosody(takes: list[_Take]) -> None:
+    for take in takes:
+        save_arrays(signal_arrays(take.wave, take.offset), take.paths[-1])
+
+
+@functools.cache
+def _encoder(config: str, device: str) -> Encoder:
+    return load_encoder(EncoderConfig.model_validate_json(config), device)
+
+
+def _samples(row: Row) -> np.ndarray:
+    path = Path(row["audio"])
+    if not path.is_file() or speech_digest(file_digest(path), row["perturbation"]) != row["digest"]:
+        raise UserError(f"{path} has changed since stage 1. Run again from --stage 1.")
+    samples = load_audio(path)
+    if row["perturbation"]:
+        rng = np.random.default_rng(seed_of(row["digest"]))
+        samples = toward_learner(samples, rng)
+    return samples
+
+
+def _is_intact(job: Job) -> bool:
+    store = FrameStore(job.output)
+    return all(is_whole(p) for digest, _ in store.index.values() for p in store.cache.paths(digest))
+
+
+STEP = Step(
+    stage=3,
+    inputs={"data": "prepare_data or prepare_native"},
+    options=_describe,
+    run=_run,
+    shard_worker=_shard_worker,
+    is_intact=_is_intact,
+)

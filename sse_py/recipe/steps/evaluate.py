@@ -1,0 +1,169 @@
+"""Compare the exported model, the anchor alone, the baselines and the graders with the raters.
+
+results.json is also copied to the folder above OUTPUT.
+"""
+
+import logging
+import shutil
+import time
+from collections.abc import Sequence
+
+import numpy as np
+
+from sse_py.core import DEFAULT_REVIEW_RATE
+from sse_py.core.files import atomic, read_json, seed_of
+from sse_py.core.metrics import share
+from sse_py.core.progress import track
+from sse_py.core.rubric import Rubric
+from sse_py.evaluation.agreement import agreement
+from sse_py.evaluation.judged import Figures, Judged, rounded
+from sse_py.evaluation.results import write_results
+from sse_py.experiments.graders import compare_graders
+from sse_py.model.calibration import is_doubtful
+from sse_py.model.ensemble import Ensemble
+from sse_py.model.folder import Model
+from sse_py.model.scores import Scores
+from sse_py.model.trust import load_groups
+from sse_py.model.vectors import Response
+from sse_py.recipe.engine.artifacts import Artifact
+from sse_py.recipe.engine.declared import declared
+from sse_py.recipe.engine.step import Job, Row, Step, skipped_so_far
+from sse_py.recipe.stores import AlignmentStore, read_examples
+from sse_py.train.anchor import load_anchor
+from sse_py.train.examples import Example
+from sse_py.train.graders import load_grader
+from sse_py.train.loop import use_one_thread
+from sse_py.train.other_prompts import OtherPrompts
+from sse_py.train.prompt_check import evidence_for
+from sse_py.train.published import Gopt, predict
+
+log = logging.getLogger(__name__)
+
+
+def _run(job: Job) -> None:
+    use_one_thread()
+    started = time.monotonic()
+    model, trained = Model.load(job.inputs["model"]), job.upstream_options("scorer")["scorer"]
+    rubric, exported = model.info.rubric, trained["loss"]
+    anchor = load_anchor(job.inputs["anchor"])
+    losses = [loss for loss in trained["baselines"] if loss != exported]
+    baselines = {loss: Ensemble.load(job.inputs["scorer"], loss) for loss in losses}
+    skipped = skipped_so_far(job.inputs["model"])
+
+    systems: dict[str, Figures] = {name: {} for name in ["anchor", *baselines, exported]}
+    results: Figures = {"recordings": {}}
+    sets = {}
+    for split in ("test", "dev"):
+        examples = read_examples(job.inputs["data"], job.inputs["features"], [split])
+        left_out = sum(row["split"] == split for row in skipped)
+        results["recordings"][split] = {"scored": len(examples), "skipped": left_out}
+        systems["anchor"][split] = agreement(_anchor_only(anchor, examples, rubric), rubric)
+        for name, scorer in baselines.items():
+            responses = _respond(scorer, examples, f"{name} on {split}")
+            judged = [_judge(e, r, rubric) for e, r in zip(examples, responses, strict=True)]
+            systems[name][split] = agreement(judged, rubric)
+        responses = _respond(model.scorer, examples, f"{exported} on {split}")
+        judged = [_judge(e, r, rubric, model) for e, r in zip(examples, responses, strict=True)]
+        systems[exported][split], sets[split] = agreement(judged, rubric), judged
+        if split == "test" and any(rubric.main_aspect in e.utterance.ratings for e in examples):
+            results["graders"] = _graders(job, model, judged, responses)
+            results["prompt_check"] = _prompt_check(job, model, examples)
+
+    channels, ages = (read_json(job.inputs[name] / "shifts.json") for name in ("channels", "ages"))
+    results["scorer"] = read_json(job.inputs["channels"] / "scorer.json")
+    if channels:
+        results["shifts"] = channels | ages
+    described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
+    results |= {"systems": systems, "skipped": skipped, "times": _times(job, started)}
+    write_results({**systems[exported], **described, **results}, sets["test"], job.folder)
+
+
+def _respond(scorer: Ensemble, examples: Sequence[Example], what: str) -> list[Response]:
+    return [
+        Response(e.features, scorer.predict(e.features), e.credit) for e in track(examples, what)
+    ]
+
+
+def _judge(
+    example: Example, response: Response, rubric: Rubric, model: Model | None = None
+) -> Judged:
+    utterance, main = example.utterance, rubric.main_aspect
+    scores = Scores.of(response.prediction, example.features, response.credit, rubric)
+    if model is None:
+        return Judged(utterance, scores)
+    estimates = model.trust.estimates(response, scores.sentence, rubric.scale)
+    review = is_doubtful(estimates[main].std, model.policy.doubt_percentiles, DEFAULT_REVIEW_RATE)
+    return Judged(utterance, scores, estimates, review)
+
+
+def _anchor_only(anchor: Gopt, examples: Sequence[Example], rubric: Rubric) -> list[Judged]:
+    """Its one output, stretched to the scale, stands for every aspect."""
+    outputs = predict(anchor, [e.features for e in examples])[:, 0] if examples else np.zeros(0)
+    return [
+        Judged(example.utterance, Scores(dict.fromkeys(rubric.aspects, value)))
+        for example, value in zip(examples, rubric.scale.from_unit(outputs).tolist(), strict=True)
+    ]
+
+
+def _graders(job: Job, model: Model, judged: list[Judged], responses: list[Response]) -> Figures:
+    folder, rubric = job.inputs["uncertainty"], model.info.rubric
+    fitted, states = read_json(folder / "graders.json"), load_groups(folder / "graders.safetensors")
+    graders = {name: load_grader(name, states[name]) for name in fitted["held_out_auc_rr"]}
+    rows = [row for row, item in enumerate(judged) if rubric.main_aspect in item.utterance.ratings]
+    rated, own = [judged[row] for row in rows], [responses[row] for row in rows]
+    compared = compare_graders(rated, own, graders, fitted["error_unit"], model.trust, rubric)
+    return {"chosen": model.trust.info.grader, **fitted, **compared}
+
+
+def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figures:
+    aligned, others = AlignmentStore(job.inputs["ali"]), OtherPrompts(e.utterance for e in examples)
+    check, costs = model.trust.info.prompt_match, model.info.align
+    wrong, fair = [], []
+    for utterance in track([example.utterance for example in examples], "the prompt check"):
+        acoustics = aligned.acoustics(utterance.id)
+        other = others.draw(utterance, seed_of(utterance.id))
+        wrong.append(check.log_odds(evidence_for(other, acoustics, costs)))
+        if model.info.rubric.is_upper_half(utterance.ratings):
+            fair.append(check.log_odds(evidence_for(utterance.pronunciations, acoustics, costs)))
+    refused = {"other_prompts_refused": wrong, "fair_readings_refused": fair}
+    return rounded({name: share(np.array(odds) < 0) for name, odds in refused.items()})
+
+
+def _times(job: Job, started: float) -> list[Row]:
+    steps = [
+        (declared(made.step).stage, f"{made.step} ({made.path.name})", made.stamp["seconds"])
+        for made in [
+            *Artifact.read(job.inputs["channels"]).lineage(),
+            Artifact.read(job.inputs["ages"]),
+        ]
+    ]
+    steps.append((STEP.stage, job.step, round(time.monotonic() - started, 1)))
+    return [dict(zip(("stage", "step", "seconds"), row, strict=True)) for row in sorted(steps)]
+
+
+def _finish(job: Job) -> None:
+    with atomic(job.output.parent / "results.json") as scratch:
+        shutil.copyfile(job.output / "results.json", scratch)
+    results = read_json(job.output / "results.json")
+    for name, figures in (results["test"] | results["scorer"]["test"]).items():
+        log.info("test %s: PCC %s, RMSE %s", name, figures["pcc"], figures["rmse"])
+    left_out = len(results["skipped"])
+    log.info("%d recordings were left out; see %s", left_out, job.output / "index.html")
+
+
+STEP = Step(
+    stage=13,
+    inputs={
+        "data": "prepare_data",
+        "ali": "align",
+        "features": "make_features",
+        "anchor": "train_anchor",
+        "scorer": "train_scorer",
+        "uncertainty": "train_uncertainty",
+        "model": "export_model",
+        "channels": "shift_channels",
+        "ages": "shift_ages",
+    },
+    run=_run,
+    finish=_finish,
+)

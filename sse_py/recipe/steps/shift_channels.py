@@ -1,0 +1,109 @@
+"""Score test recordings from audio and text, as `sse score` does, so that a refusal counts.
+
+With evaluation.shifts or --noise, also under noise, telephone band and reverberation, and with
+wrong prompts.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
+import numpy as np
+
+from sse_py.assess.scorer import Scorer
+from sse_py.audio.decode import load_audio
+from sse_py.core.files import digest_of, file_digest, seed_of, write_json
+from sse_py.core.frames import SAMPLE_RATE
+from sse_py.encoders.devices import choose_device
+from sse_py.experiments import channels as conditions
+from sse_py.experiments.shifts import (
+    MISMATCHED,
+    Outcome,
+    mismatched,
+    plain_figures,
+    shifted_figures,
+)
+from sse_py.recipe.engine.shards import run_encoder_shards
+from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.preparation import user_lexicon
+from sse_py.tables.utterance import Utterance, read_rubric, read_utterances
+from sse_py.train.loop import spread
+from sse_py.train.other_prompts import OtherPrompts
+
+
+def _noise_files(job: Job) -> list[Path]:
+    folder = job.config.evaluation.noise
+    return conditions.noise_files(Path(folder)) if folder else []
+
+
+def _is_shifting(job: Job) -> bool:
+    return job.config.evaluation.shifts or bool(job.config.evaluation.noise)
+
+
+def _channels(job: Job) -> dict[str, conditions.Channel]:
+    files = _noise_files(job)
+    others = {
+        **({"noise": conditions.real_noise(files)} if files else {}),
+        "telephone": conditions.telephone,
+        "reverberation": conditions.reverberation,
+    }
+    return {"clean": lambda samples, _rng: samples, **(others if _is_shifting(job) else {})}
+
+
+def _run(job: Job) -> None:
+    rubric, channels = read_rubric(job.inputs["data"]), _channels(job)
+    rated = [
+        u for u in read_utterances(job.inputs["data"], ["test"]) if rubric.main_aspect in u.ratings
+    ]
+    test = list(spread(rated, job.config.evaluation.shifted_sample))
+    swapped = dict(_wrong_prompts(test)) if _is_shifting(job) else {}
+    work = [
+        *(_row(u, channel, channel, u) for u in test for channel in channels),
+        *(_row(test[row], MISMATCHED, "clean", other) for row, other in swapped.items()),
+    ]
+    outcomes = defaultdict(list)
+    for row in run_encoder_shards(job, work):
+        outcomes[row.pop("set")].append(Outcome(**row))
+    write_json(job.folder / "scorer.json", plain_figures(test, outcomes["clean"], rubric))
+    shifts = shifted_figures(test, outcomes, list(swapped), rubric) if _is_shifting(job) else {}
+    write_json(job.folder / "shifts.json", shifts)
+
+
+def _wrong_prompts(test: list[Utterance]) -> Iterator[tuple[int, Utterance]]:
+    """Rows of `test`, each with a recording of another text. There are none if all read one."""
+    chosen, others = mismatched(test), OtherPrompts(test)
+    for row, utterance in enumerate(test):
+        if utterance.id in chosen and (other := others.reading(utterance, seed_of(utterance.id))):
+            yield row, other
+
+
+def _row(speech: Utterance, name: str, channel: str, prompt: Utterance) -> Row:
+    recording = {"id": speech.id, "audio": speech.audio, "channel": channel}
+    return {**recording, "set": name, "text": prompt.text or None, "phones": prompt.phones}
+
+
+def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+    scorer = Scorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
+    scorer.lexicon, channels = user_lexicon(job), _channels(job)
+
+    def score(row: Row) -> Row:
+        rng = np.random.default_rng(seed_of(row["id"], row["channel"]))
+        samples = channels[row["channel"]](load_audio(row["audio"]), rng)
+        result = scorer.score(samples, row["text"], phones=row["phones"], sample_rate=SAMPLE_RATE)
+        return {"set": row["set"], **Outcome.of(result, scorer.rubric).model_dump()}
+
+    return lambda _shard, rows: [score(row) for row in rows]
+
+
+STEP = Step(
+    stage=13,
+    inputs={"data": "prepare_data", "model": "export_model"},
+    options=lambda job: {
+        "shifts": _is_shifting(job),
+        "sample": job.config.evaluation.shifted_sample,
+        "lexicon": digest_of(user_lexicon(job).own),
+        "noise": [file_digest(path) for path in _noise_files(job)],
+    },
+    run=_run,
+    shard_worker=_shard_worker,
+)

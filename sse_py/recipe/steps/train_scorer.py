@@ -1,0 +1,110 @@
+"""Train the scorer with iMSE, with its word, stress and phone heads.
+
+It is an ensemble, and each member leaves one fold of the speakers out. An ensemble is also
+trained for each loss in scorer.baselines, for the evaluation to compare.
+"""
+
+from collections.abc import Callable
+
+from safetensors.numpy import load_file
+
+from sse_py.core.errors import UserError, require_known
+from sse_py.core.files import folder_digest, seed_of, write_json
+from sse_py.core.frames import save_arrays
+from sse_py.corpus.splits import speaker_folds
+from sse_py.model.ensemble import Ensemble
+from sse_py.model.folder import Model
+from sse_py.model.location import initial_model
+from sse_py.recipe.engine.shards import run_shards
+from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.stores import PLANTED, read_examples
+from sse_py.tables.utterance import read_rubric
+from sse_py.train.anchor import load_anchor
+from sse_py.train.examples import Example
+from sse_py.train.export import as_ensemble
+from sse_py.train.finer_labels import finer_source, learns_stress, stand_in_labels, with_labels
+from sse_py.train.loop import use_one_thread
+from sse_py.train.losses import LOSSES
+from sse_py.train.scorer import Folds, starting_point
+
+LABELS = "labels.safetensors"
+
+
+def _options(job: Job) -> Row:
+    initial = initial_model(job.config.init_model)
+    return {**job.sections("scorer", "seed"), "initial": initial and folder_digest(initial)}
+
+
+def _run(job: Job) -> None:
+    use_one_thread()
+    config, examples, initial = job.config.scorer, _examples(job, "features"), _initial(job)
+    for loss in config.losses:
+        require_known(loss, LOSSES, "loss")
+    fold_of = speaker_folds((example.utterance for example in examples), config.folds)
+    folds, source = sorted(set(fold_of.values())), finer_source(examples, initial)
+    if len(folds) < 2:
+        raise UserError("The scorer needs aligned, rated recordings of two speakers or more.")
+    trained = {
+        "folds": fold_of,
+        "finer_scores_from": source,
+        "scores_stress": learns_stress(examples, initial),
+    }
+    write_json(job.folder / "training.json", trained)
+    if source != "ratings":
+        save_arrays(
+            stand_in_labels(examples + _examples(job, "perturbed"), initial), job.scratch / LABELS
+        )
+    del examples
+    work = ({"loss": loss, "fold": fold} for loss in config.losses for fold in folds)
+    run_shards(job, work, shard_size=1)
+    for loss in config.losses:
+        alone = [Ensemble.load(job.scratch, f"trained {loss} {fold}") for fold in folds]
+        Ensemble(alone[0].config, [own.members[0] for own in alone]).save(job.folder, loss)
+
+
+def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+    config, aspects = job.config.scorer, read_rubric(job.inputs["data"]).aspects
+    initial, rated = _initial(job), _examples(job, "features")
+    takes = rated + _examples(job, "perturbed")
+    if (job.scratch / LABELS).exists():
+        takes = with_labels(takes, load_file(job.scratch / LABELS))
+    anchor, planted = load_anchor(job.inputs["anchor"]), _examples(job, "perturbed", PLANTED)
+    folds = Folds(takes[: len(rated)], config.folds, anchor, takes[len(rated) :], planted)
+
+    def train(loss: str, fold: int) -> Row:
+        member = folds.train_without(
+            fold,
+            config.model_copy(update={"loss": loss}),
+            seed_of(job.config.seed, fold),
+            job.scratch / f"{loss} {fold + 1}.safetensors",
+            starting_point(initial, fold, aspects) if initial else None,
+        )
+        as_ensemble([member]).save(job.scratch, f"trained {loss} {fold}")
+        return {}
+
+    return lambda _shard, rows: [train(**row) for row in rows]
+
+
+def _examples(job: Job, features: str, index: str = "index") -> list[Example]:
+    return read_examples(job.inputs["data"], job.inputs[features], ["train"], index)
+
+
+def _initial(job: Job) -> Model | None:
+    folder = initial_model(job.config.init_model)
+    return Model.load(folder) if folder else None
+
+
+STEP = Step(
+    stage=10,
+    inputs={
+        "data": "prepare_data",
+        "frames": "cache_frames",
+        "ali": "align",
+        "features": "make_features",
+        "perturbed": "perturb_features",
+        "anchor": "train_anchor",
+    },
+    options=_options,
+    run=_run,
+    shard_worker=_shard_worker,
+)

@@ -1,0 +1,129 @@
+"""Readers of the outputs that several steps use."""
+
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import fields
+from itertools import groupby
+from pathlib import Path
+
+import numpy as np
+from safetensors import safe_open
+
+from sse_py.asr.alignment import Alignment
+from sse_py.asr.tdnn import Acoustics
+from sse_py.core.config import AlignConfig, EncoderConfig
+from sse_py.core.files import read_json, read_jsonl
+from sse_py.core.frames import Arrays, FrameCache, Frames
+from sse_py.encoders.hub import locate
+from sse_py.features.analysis import Hearing
+from sse_py.features.phone_features import PhoneFeatures
+from sse_py.recipe.engine.artifacts import Artifact
+from sse_py.recipe.engine.step import Row
+from sse_py.tables.utterance import read_rubric, read_utterances
+from sse_py.train.examples import Example
+from sse_py.train.planted import plant_errors
+
+PLANTED = "planted"
+"""The index of the features against prompts with planted errors, in perturb_features' output."""
+
+
+def cache_beside(frames: Path) -> Path:
+    return frames.with_name(f"{frames.name}.cache")
+
+
+def describe_encoders(encoders: Sequence[EncoderConfig]) -> Row:
+    """The contents of encoders.json."""
+    sources = list(map(locate, encoders))
+    return {
+        "encoders": [source.pinned.model_dump() for source in sources],
+        "keys": [source.key for source in sources],
+    }
+
+
+class FrameStore:
+    """The output of cache_frames."""
+
+    def __init__(self, folder: Path) -> None:
+        self.cache = FrameCache(cache_beside(folder), read_json(folder / "encoders.json"))
+        self.encoders = self.cache.encoders
+        rows = read_jsonl(folder / "index.jsonl")
+        self.index = {row["id"]: (row["digest"], row["frames"]) for row in rows}
+
+    def length(self, key: str) -> int:
+        return int(self.index[key][1])
+
+    def pooled_widths(self) -> list[int]:
+        """How many columns of the pooled states each encoder gives."""
+        return self.cache.pooled_widths(next(iter(self.index.values()))[0])
+
+    def load(self, key: str) -> Frames:
+        return self.cache.load(self.index[key][0])
+
+
+class AlignmentStore:
+    """The output of align."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.costs = AlignConfig(**Artifact.read(folder).options["align"])
+        self._shard_of = {row["id"]: row["shard"] for row in self._rows()}
+
+    def __contains__(self, key: str) -> bool:
+        return key in self._shard_of
+
+    def alignments(self) -> Iterator[tuple[str, Alignment]]:
+        return ((row["id"], Alignment.from_row(row)) for row in self._rows())
+
+    def acoustics(self, key: str) -> Acoustics:
+        path = self._folder / "acoustics" / f"{self._shard_of[key]}.safetensors"
+        with safe_open(path, "numpy") as shard:
+            return Acoustics(*shard.get_tensor(f"id/{key}"))
+
+    def _rows(self) -> Iterator[Row]:
+        return read_jsonl(self._folder / "alignments.jsonl")
+
+
+class HearingStore(AlignmentStore):
+    """The outputs of cache_frames and align together, which are what `hear` gives."""
+
+    def __init__(self, frames: Path, ali: Path) -> None:
+        super().__init__(ali)
+        self.frames = FrameStore(frames)
+
+    def hearing(self, key: str) -> Hearing:
+        return Hearing(self.frames.load(key), self.acoustics(key))
+
+
+def feature_arrays(key: str, features: PhoneFeatures) -> Arrays:
+    return {f"{name}/{key}": array for name, array in vars(features).items()}
+
+
+def read_examples(
+    data: Path, features: Path, splits: Collection[str], index: str = "index"
+) -> list[Example]:
+    """The rated recordings in the output of make_features, or their copies in perturb_features'."""
+    rubric = read_rubric(data)
+    rated = {u.id: u for u in read_utterances(data, splits) if u.ratings}
+    examples = []
+    for shard, rows in groupby(read_jsonl(features / f"{index}.jsonl"), lambda row: row["shard"]):
+        with safe_open(features / f"{shard}.safetensors", "numpy") as arrays:
+            for row in (row for row in rows if row["id"] in rated):
+                found = [arrays.get_tensor(f"{f.name}/{row['key']}") for f in fields(PhoneFeatures)]
+                utterance = rated[row["id"]]
+                if index == PLANTED:
+                    utterance = plant_errors(utterance, np.random.default_rng(row["seed"]))
+                examples.append(Example.of(utterance, PhoneFeatures(*found), rubric))
+    return examples
+
+
+class PseudoStore:
+    """The output of decode_pseudo: the aligned pseudo references of each training recording."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder = folder
+        self.index = {row["id"]: row for row in read_jsonl(folder / "index.jsonl")}
+
+    def alignments(self, key: str) -> list[Alignment]:
+        row = self.index[key]
+        with safe_open(self._folder / f"{row['shard']}.safetensors", "numpy") as shard:
+            spans = shard.get_tensor(f"id/{key}")
+        return [Alignment.of(part) for part in np.split(spans, np.cumsum(row["sizes"])[:-1])]

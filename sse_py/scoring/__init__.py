@@ -1,1 +1,0 @@
-"""Pseudo-labels, scorer networks, losses and their training."""

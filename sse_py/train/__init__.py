@@ -1,0 +1,1 @@
+"""Networks in torch, their losses, and all that is fitted."""

@@ -1,0 +1,76 @@
+"""Train the TDNN on native speech."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.utils.rnn import pad_sequence
+
+from sse_py.asr.prompt_graph import Words
+from sse_py.core.config import TdnnConfig
+from sse_py.train.asr.lfmmi import LfMmi
+from sse_py.train.asr.tdnn import TrainableTdnn
+from sse_py.train.loop import fit, spread
+
+RECORDINGS_FOR_STATISTICS = 100
+
+
+@dataclass(frozen=True)
+class NativeReading:
+    transcript: Words
+    length: int
+    load_frames: Callable[[], np.ndarray]
+
+
+def train_tdnn(
+    readings: Sequence[NativeReading],
+    lang: Path,
+    config: TdnnConfig,
+    device: torch.device,
+    seed: int,
+    checkpoint: Path,
+) -> TrainableTdnn:
+    torch.manual_seed(seed)
+    some = spread(readings, RECORDINGS_FOR_STATISTICS)
+    sample = torch.from_numpy(np.concatenate([reading.load_frames() for reading in some])).float()
+    model = TrainableTdnn(sample.shape[1], config)
+    model.mean, model.scale = sample.mean(0), 1 / (sample.std(0) + 1e-3)
+    del sample
+    model.to(device)
+    criterion = LfMmi(lang, device)
+
+    def loss_of(batch: list[NativeReading]) -> Tensor:
+        frames = pad_sequence([torch.from_numpy(r.load_frames()) for r in batch], True)
+        present = pad_sequence([torch.ones(r.length) for r in batch], True)
+        chain, posteriors = model(frames.to(device).float(), present.to(device))
+        lengths = [reading.length for reading in batch]
+        losses, targets = criterion(chain, lengths, [reading.transcript for reading in batch])
+        cross_entropy = -(targets * posteriors).sum()
+        return (losses.sum() + config.cross_entropy_weight * cross_entropy) / sum(lengths)
+
+    fit(
+        model,
+        lambda rng: _batches(readings, config.batch_frames, rng),
+        loss_of,
+        name="LF-MMI",
+        epochs=config.epochs,
+        learning_rate=config.learning_rate,
+        seed=seed,
+        checkpoint=checkpoint,
+    )
+    return model
+
+
+def _batches(
+    readings: Sequence[NativeReading], frames: int, rng: np.random.Generator
+) -> list[list[NativeReading]]:
+    """Batches of similar lengths in random order, each with its longest first as k2 wants."""
+    batches: list[list[NativeReading]] = [[]]
+    for reading in sorted(readings, key=lambda r: r.length * rng.uniform(0.9, 1.1)):
+        if batches[-1] and (len(batches[-1]) + 1) * reading.length > frames:
+            batches.append([])
+        batches[-1].append(reading)
+    return [sorted(batches[i], key=lambda r: -r.length) for i in rng.permutation(len(batches))]

@@ -1,0 +1,76 @@
+"""Fit the prompt check, on true and false pairs of speech and prompt."""
+
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from sse_py.asr.alignment import Alignment
+from sse_py.asr.prompt_graph import Words
+from sse_py.asr.search import align_reading
+from sse_py.asr.tdnn import Acoustics
+from sse_py.core.config import AlignConfig
+from sse_py.core.files import seed_of
+from sse_py.core.progress import track
+from sse_py.core.rubric import Rubric
+from sse_py.model.prompt_match import PromptMatch, match_evidence
+from sse_py.tables.utterance import Utterance
+from sse_py.train.other_prompts import OtherPrompts
+
+MAX_EXCERPT_WORDS = 3
+
+
+def evidence_for(words: Words, acoustics: Acoustics, costs: AlignConfig) -> np.ndarray | None:
+    alignment = align_reading(words, acoustics.chain, costs)
+    return match_evidence(alignment, acoustics.posteriors)
+
+
+def fit_prompt_check(
+    utterances: Sequence[Utterance],
+    acoustics_of: Callable[[str], Acoustics],
+    costs: AlignConfig,
+    rubric: Rubric,
+    refusal_rate: float,
+    seed: int,
+) -> PromptMatch:
+    """The threshold is even odds, or lower if that refuses too many readings of a fair rating."""
+    others, pairs, fair = OtherPrompts(utterances), [], []
+    for utterance in track(utterances, "true and false prompts"):
+        words, own_seed = utterance.pronunciations, seed_of(seed, utterance.id)
+        acoustics, other = acoustics_of(utterance.id), others.draw(utterance, own_seed)
+        alignment = align_reading(words, acoustics.chain, costs)
+        if (own := match_evidence(alignment, acoustics.posteriors)) is None:
+            continue
+        pairs += [(own, True), (evidence_for(other, acoustics, costs), False)]
+        if rubric.is_upper_half(utterance.ratings):
+            fair.append(own)
+            harder = _harder_pairs(words, other, acoustics, alignment, own_seed)
+            pairs += [
+                (evidence_for(prompt, speech, costs), truth) for prompt, speech, truth in harder
+            ]
+    evidence, is_reading = map(np.array, zip(*(p for p in pairs if p[0] is not None), strict=True))
+    mean, spread = evidence.mean(0), evidence.std(0) + 1e-3
+    model = LogisticRegression(class_weight="balanced").fit((evidence - mean) / spread, is_reading)
+    weights = model.coef_[0] / spread
+    bias = model.intercept_[0] - mean @ weights
+    kept = np.stack(fair) if fair else evidence[is_reading]
+    lowest = np.quantile(kept @ weights + bias, refusal_rate)
+    return PromptMatch(weights=weights.tolist(), bias=bias - min(lowest, 0))
+
+
+def _harder_pairs(
+    words: Words, other: Words, acoustics: Acoustics, alignment: Alignment, seed: int
+) -> Iterator[tuple[Words, Acoustics, bool]]:
+    """Prompts with their speech, and whether they match, beyond whole sentences.
+
+    Without these, an unfinished reading, added talk or a short prompt would pass for a wrong one.
+    """
+    rng = np.random.default_rng(seed)
+    unfinished, talks_on = [*words, *other], words[: max(len(words) // 3, 2)]
+    yield (unfinished if rng.random() < 0.5 else talks_on), acoustics, True
+    first, count = int(rng.choice(alignment.words)), int(rng.integers(1, MAX_EXCERPT_WORDS + 1))
+    spans = alignment.spans[(alignment.words >= first) & (alignment.words < first + count)]
+    frames = slice(spans[0, 2], spans[-1, 3])
+    excerpt = Acoustics(acoustics.chain[frames], acoustics.posteriors[frames])
+    yield words[first : first + count], excerpt, True
+    yield other[-count:], excerpt, False
