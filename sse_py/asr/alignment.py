@@ -74,7 +74,7 @@ def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
     attempts, extras = _attempts(graph, path)
     in_place = _longest_rising([attempt[0][0] for attempt in attempts])
     extras += [(a[0][0], a[0][2], a[-1][3]) for i, a in enumerate(attempts) if i not in in_place]
-    spans = [span for index in sorted(in_place) for span in attempts[index]]
+    spans = _share_doubled([span for index in sorted(in_place) for span in attempts[index]])
     said = {span[0] for span in spans}
     omitted = [
         (word, PHONE_ID[phone])
@@ -107,6 +107,24 @@ def _attempts(graph: PromptGraph, path: BestPath) -> tuple[list[list[Span]], lis
                 attempts.append([])
             attempts[-1].append((unit.word, unit.phone, start, end))
     return attempts, extras
+
+
+def _share_doubled(spans: list[Span]) -> list[Span]:
+    """Split the one long sound of "nice school" evenly between its words.
+
+    Every split of it scores the same, and each decoder would break the tie in its own way.
+    """
+    runs: list[list[Span]] = []
+    for span in spans:
+        if runs and runs[-1][-1][1] == span[1] and runs[-1][-1][3] == span[2]:
+            runs[-1].append(span)
+        else:
+            runs.append([span])
+    shared: list[Span] = []
+    for run in runs:
+        edges = np.linspace(run[0][2], run[-1][3], len(run) + 1).astype(int).tolist()
+        shared += [(span[0], span[1], edges[i], edges[i + 1]) for i, span in enumerate(run)]
+    return shared
 
 
 def _longest_rising(values: list[int]) -> set[int]:

@@ -57,6 +57,11 @@ def test_a_doubled_consonant_stays_two_phones():
     assert [PHONES[p] for p in alignment.phones] == ["N", "AY", "T", "T", "AY", "M"]
 
 
+def test_a_doubled_consonant_is_shared_evenly_between_its_words():
+    alignment = align("N AY T T AY M", "N AY T | T AY M")
+    assert (alignment.ends - alignment.starts).tolist() == [6] * 6
+
+
 def test_a_missed_line_is_jumped():
     words = [" ".join(w) for w in itertools.product("BKMSL", ["AA", "IY", "UW"], "DNF")]
     said = " ".join([*words[:10], "SIL", *words[30:]])
