@@ -1,6 +1,7 @@
 """The recipe from end to end, with real k2."""
 
 import json
+import os
 import shutil
 import subprocess
 import sys
@@ -187,7 +188,8 @@ def test_an_edited_pitch_tracker_is_run_again_and_the_encoder_is_not(work, tmp_p
     def step(name, *paths):
         command = [sys.executable, "-m", "sse_py.recipe", name, "--config", work / "config.json"]
         command += [work / path for path in paths]
-        return subprocess.run(command, cwd=tmp_path, capture_output=True, text=True).stderr
+        env = os.environ | {"PYTHONPATH": str(tmp_path)}
+        return subprocess.run(command, cwd=tmp_path, env=env, capture_output=True, text=True).stderr
 
     assert "code that made it has changed. Run stage 3" in step(
         "make_features", "frames/learners", "ali", "features"
