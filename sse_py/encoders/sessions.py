@@ -33,21 +33,28 @@ def sessions_of(source: Source, part: Part) -> list[onnxruntime.InferenceSession
             return list(map(_open, paths))
         except Exception:  # one is missing or damaged, and the runtime's errors have no common base
             log.info("preparing the %s of %s, once, in %s", part, source.pinned.name, folder)
-        for path, graph in zip(paths, _build(source, part), strict=True):
-            write_file(path, graph)
+        graphs = _build(source, part)
+        try:
+            for path, graph in zip(paths, graphs, strict=True):
+                write_file(path, graph)
+        except OSError as error:  # servers often run with a read-only home
+            log.warning("it cannot be kept, so set SSE_CACHE to a writable folder: %s", error)
+            return list(map(_session, graphs))
         return list(map(_open, paths))
 
 
 def _open(path: Path) -> onnxruntime.InferenceSession:
     if (session := _OPEN.get(path)) is None:
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1
-        # Recordings differ in length, so an arena and memory plans would grow with each new one.
-        options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-        session = _OPEN[path] = onnxruntime.InferenceSession(
-            path, options, ["CPUExecutionProvider"]
-        )
+        session = _OPEN[path] = _session(path)
     return session
+
+
+def _session(graph: Path | bytes) -> onnxruntime.InferenceSession:
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1
+    # Recordings differ in length, so an arena and memory plans would grow with each new one.
+    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
+    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 def _build(source: Source, part: Part) -> list[bytes]:

@@ -97,6 +97,13 @@ def test_a_converted_encoder_that_was_cut_short_is_made_again(tmp_path, monkeypa
     assert_same_frames(load_encoder(config).encode(waves(20)), before)
 
 
+def test_an_encoder_runs_where_its_cache_cannot_be_written(tmp_path, monkeypatch):
+    before = load_encoder(TINY).encode(waves(20))
+    (tmp_path / "a file").touch()
+    monkeypatch.setenv("SSE_CACHE", str(tmp_path / "a file" / "cache"))
+    assert_same_frames(load_encoder(TINY).encode(waves(20)), before)
+
+
 def test_a_folder_as_transformers_saves_it_is_taken_only_when_whole(tmp_path, monkeypatch):
     monkeypatch.setenv("SSE_CACHE", str(tmp_path / "cache"))
     original, config = locate(TINY).with_weights(), TINY.model_copy(update={"name": str(tmp_path)})
