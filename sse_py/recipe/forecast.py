@@ -7,8 +7,8 @@ from sse_py.core.frames import FRAME_RATE
 from sse_py.tables.utterance import Utterance
 
 # Minutes for an hour of audio with whisper-base, from the Time table of that recipe's RESULTS.md.
-EVERY_HOUR, TRAINING_HOUR, RATED_HOUR = 1.5, 4.4, 10.0
-FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 8, 29, 4.5
+EVERY_HOUR, TRAINING_HOUR_A_REFERENCE, RATED_HOUR = 1.2, 0.12, 3.4
+FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 22, 4.5
 BYTES_PER_LAYER_FRAME = 2 * 512
 FEATURE_SHARE = 0.2
 
@@ -17,7 +17,8 @@ def forecast(utterances: Sequence[Utterance], config: Config) -> str:
     every = sum(u.duration for u in utterances) / 3600
     training = sum(u.duration for u in utterances if u.split == "train") / 3600
     rated = sum(u.duration for u in utterances if u.split == "train" and u.ratings) / 3600
-    minutes = FIXED_MINUTES + every * EVERY_HOUR + training * TRAINING_HOUR + rated * RATED_HOUR
+    minutes = FIXED_MINUTES + every * EVERY_HOUR + rated * RATED_HOUR
+    minutes += training * config.pseudo.count * TRAINING_HOUR_A_REFERENCE
     layers = sum(len(encoder.layers) for encoder in config.encoders)
     gigabytes = (
         every * 3600 * FRAME_RATE * layers * BYTES_PER_LAYER_FRAME * (1 + FEATURE_SHARE) / 1e9
