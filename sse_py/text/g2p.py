@@ -35,9 +35,10 @@ def guess_phones(word: str) -> Marked:
 
 def _recur(side: str, symbol: int, state: np.ndarray) -> np.ndarray:
     """One step of a gated recurrent unit."""
-    own = {name.removeprefix(f"{side}_"): array for name, array in _weights().items()}
-    new = (own["w_ih"] @ own["emb"][symbol] + own["b_ih"]).reshape(3, -1)
-    old = (own["w_hh"] @ state + own["b_hh"]).reshape(3, -1)
+    weights = _weights()
+    new = weights[f"{side}_w_ih"] @ weights[f"{side}_emb"][symbol] + weights[f"{side}_b_ih"]
+    old = weights[f"{side}_w_hh"] @ state + weights[f"{side}_b_hh"]
+    new, old = new.reshape(3, -1), old.reshape(3, -1)
     reset, keep = sigmoid(new[:2] + old[:2])
     return np.asarray(keep * state + (1 - keep) * np.tanh(new[2] + reset * old[2]))
 
