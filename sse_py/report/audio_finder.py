@@ -10,6 +10,7 @@ from sse_py.assess.assessment import Assessment
 from sse_py.audio.decode import read_audio_file
 from sse_py.core.errors import RecordingError
 from sse_py.core.files import bytes_digest
+from sse_py.report.shown import FILE_FAULTS
 
 LEVELS = 3
 """How far above and below the results file's folder it looks."""
@@ -21,7 +22,7 @@ class AudioFinder:
 
     def find(self, assessment: Assessment) -> Path:
         """Raises `RecordingError`, whose message names no path, since pages show it."""
-        fault = RecordingError("missing_audio", "The audio file was not found.")
+        fault = RecordingError("missing_audio", FILE_FAULTS["missing_audio"])
         for path in filter(os.path.isfile, self._candidates(assessment)):
             try:
                 if assessment.audio_digest in (None, bytes_digest(read_audio_file(path))):
