@@ -74,8 +74,10 @@ class EncoderConfig(Section):
 
     name: str = "openai/whisper-base"
     revision: str = "main"
-    tdnn_layers: list[PositiveInt] = [4, 6]
+    tdnn_layers: list[PositiveInt] = [2, 4, 6]
     pooled_layers: list[PositiveInt] = [2, 4, 6]
+    min_seconds: Annotated[float, Field(ge=0, le=10)] = 2.5
+    """Shorter audio is encoded with silence after it."""
 
     @property
     def layers(self) -> list[int]:

@@ -52,7 +52,7 @@ class FrameCache:
         self.encoders = [EncoderConfig(**encoder) for encoder in description["encoders"]]
         code = description["code"]
         self._folders = [
-            folder / digest_of([key, encoder.layers, code["frames"]])[:12]
+            folder / digest_of([key, encoder.layers, encoder.min_seconds, code["frames"]])[:12]
             for key, encoder in zip(description["keys"], self.encoders, strict=True)
         ] + [folder / f"prosody-{code['prosody'][:12]}"]
 

@@ -56,8 +56,14 @@ class Encoder(ABC):
             checkpoint()
             batch = work[first : first + size]
             cuts = [waves[i][w.start * FRAME_SAMPLES : w.end * FRAME_SAMPLES] for i, w in batch]
-            for (index, w), frames in zip(batch, self.encode_batch(cuts), strict=True):
+            encoded = self.encode_batch(list(map(self._padded, cuts)))
+            for (index, w), frames in zip(batch, encoded, strict=True):
                 inner = frames[:, w.keep_start - w.start : w.keep_end - w.start]
                 kept[index].append(inner.astype(np.float16))
         names = [str(layer) for layer in self.config.layers]
         return [dict(zip(names, np.concatenate(parts, axis=1), strict=True)) for parts in kept]
+
+    def _padded(self, wave: np.ndarray) -> np.ndarray:
+        """Whisper learnt with silence after speech, and mishears a word alone without it."""
+        least = round(self.config.min_seconds * FRAME_RATE) * FRAME_SAMPLES
+        return np.pad(wave, (0, max(least - len(wave), 0)))

@@ -12,11 +12,11 @@ from sse_py import __version__
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.errors import UserError
-from sse_py.core.files import folder_digest, read_json, write_json
+from sse_py.core.files import folder_digest, write_json
 from sse_py.core.rubric import Rubric
 from sse_py.encoders.hub import BUILT_IN
 from sse_py.model.ensemble import Ensemble
-from sse_py.model.formats import MODEL_FORMAT, read_format, read_trust_and_policy
+from sse_py.model.formats import MODEL_FORMAT, read_info, read_trust_and_policy
 from sse_py.model.policy import Policy
 from sse_py.model.trust import Trust
 from sse_py.text.phones import PHONES
@@ -41,8 +41,7 @@ class ModelInfo(BaseModel):
     @classmethod
     def read(cls, folder: Path) -> "ModelInfo":
         try:
-            read_format(folder)
-            info = cls(**{**read_json(folder / "model.json"), "format": MODEL_FORMAT})
+            info = cls(**read_info(folder))
         except (KeyError, TypeError, ValueError) as error:
             raise _damaged(folder, error) from None
         if info.phones != list(PHONES):

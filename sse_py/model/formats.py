@@ -21,6 +21,14 @@ def read_format(folder: Path) -> int:
     return int(number)
 
 
+def read_info(folder: Path) -> dict[str, Any]:
+    is_first, info = read_format(folder) == 1, read_json(folder / "model.json")
+    if is_first:
+        for encoder in [*info["encoders"], info["transcriber"]]:
+            encoder["min_seconds"] = 0
+    return {**info, "format": MODEL_FORMAT}
+
+
 def read_trust_and_policy(folder: Path, rubric: Rubric) -> tuple[dict[str, Any], dict[str, Any]]:
     trust = read_json(folder / "uncertainty.json")
     if read_format(folder) > 1:

@@ -27,6 +27,8 @@ class Context:
     before: str = ""
     after: str = ""
     all_capitals: bool = False
+    earlier: str = ""
+    """The token before `before`."""
 
 
 def further_readings(token: str, context: Context) -> list[list[str]]:

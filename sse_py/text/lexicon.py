@@ -1,4 +1,4 @@
-"""Words to phones: the user's lexicon, then CMUdict, then a guess."""
+"""Words to phones: the user's lexicon, then CMUdict with further variants, then a guess."""
 
 import re
 from functools import cache
@@ -8,6 +8,7 @@ from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import package_file, read_user_text
 from sse_py.text.g2p import guess_phones
 from sse_py.text.phones import Marked, parse_phones
+from sse_py.text.variants import further_pronunciations
 
 
 @cache
@@ -49,7 +50,8 @@ class Lexicon:
     def look_up(self, word: str) -> list[Marked]:
         """The listed pronunciations, the usual one first; none for an unknown word."""
         key = word.lower()
-        listed = (parse_phones(entry.partition("#")[0]) for entry in _cmudict().get(key, ()))
+        usual = [entry.partition("#")[0].strip() for entry in _cmudict().get(key, ())]
+        listed = map(parse_phones, [*usual, *further_pronunciations(key, usual)])
         return list(dict.fromkeys(self.own.get(key) or listed))
 
     def pronounce(self, word: str) -> list[Marked]:

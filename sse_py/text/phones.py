@@ -22,6 +22,8 @@ _UNSTRESSED_IPA = {"AH0": "ə", "ER0": "ɚ"}
 Pronunciation = tuple[str, ...]
 Marked = tuple[str, ...]
 """Phones whose vowels have ARPAbet's stress digits, where those are known."""
+Stresses = tuple[str, ...]
+"""The stress digit of each vowel of a word."""
 
 
 def parse_phones(text: str) -> Marked:
@@ -41,6 +43,10 @@ def without_stress(marked: Iterable[str]) -> Pronunciation:
 
 def stress_of(phone: str) -> str:
     return phone[len(phone.rstrip("012")) :]
+
+
+def stresses_of(marked: Iterable[str]) -> Stresses:
+    return tuple(stress_of(phone) for phone in marked if is_vowel(phone))
 
 
 def is_vowel(phone: str) -> bool:

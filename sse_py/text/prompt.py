@@ -10,8 +10,16 @@ from anyascii import anyascii
 
 from sse_py.core.errors import RecordingError
 from sse_py.text.context import Context, further_readings
+from sse_py.text.homographs import fitting
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.phones import Marked, Pronunciation, parse_phones, without_stress
+from sse_py.text.phones import (
+    Marked,
+    Pronunciation,
+    Stresses,
+    parse_phones,
+    stresses_of,
+    without_stress,
+)
 from sse_py.text.spoken import SYMBOLS, readings
 
 MAX_WORDS = 2000
@@ -41,6 +49,8 @@ class PromptWord:
     forms: dict[Pronunciation, Form]
     guessed: bool = False
     optional: bool = False
+    stresses: frozenset[Stresses] = frozenset()
+    """Of every form, with those that differ from one of `forms` only in their stress."""
 
     @property
     def pronunciations(self) -> list[Pronunciation]:
@@ -82,7 +92,8 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
             "Put | between words.",
         )
     pairs = zip(words, fixed, strict=True)
-    return replace(prompt, words=[replace(w, forms=forms, guessed=False) for w, forms in pairs])
+    fixed_words = [PromptWord(w.text, w.offset, forms, optional=w.optional) for w, forms in pairs]
+    return replace(prompt, words=fixed_words)
 
 
 def bare(token: str) -> str:
@@ -106,13 +117,15 @@ def _parse_text(text: str, lexicon: Lexicon) -> Prompt:
     first = itertools.islice(sayable, MAX_WORDS + 1)
     _check_size([fold(token).strip() for token in first], MAX_WORD_CHARACTERS)
     tokens = list(_TOKEN.finditer(text))
-    neighbours = ["", *(token[0] for token in tokens), ""]
+    neighbours = ["", "", *(token[0] for token in tokens), ""]
     all_capitals = text.isupper() and len(tokens) > 1
     # What stands in brackets may be a note for the reader, such as a name or a stage direction.
     outside = _BRACKETED.sub(lambda note: " " * len(note[0]), text)
     words, ignored = [], []
-    for token, before, after in zip(tokens, neighbours, neighbours[2:], strict=False):
-        word = _parse_word(token[0], token.start(), Context(before, after, all_capitals), lexicon)
+    for index, token in enumerate(tokens):
+        earlier, before, _, after = neighbours[index : index + 4]
+        context = Context(before, after, all_capitals, earlier)
+        word = _parse_word(token[0], token.start(), context, lexicon)
         if _SAYABLE.search(token[0]) and not _SAYABLE.search(outside, *token.span()):
             word = replace(word, optional=True)
         if word.forms:
@@ -129,17 +142,22 @@ def _parse_text(text: str, lexicon: Lexicon) -> Prompt:
 
 def _parse_word(token: str, offset: int, context: Context, lexicon: Lexicon) -> PromptWord:
     if own := lexicon.own.get(bare(token).lower().replace("’", "'")):
-        return PromptWord(token, offset, _by_phones((phones,) for phones in own))
+        stresses = frozenset(map(stresses_of, own))
+        return PromptWord(token, offset, _by_phones((phones,) for phones in own), stresses=stresses)
     folded = fold(token)
     found = [*readings(folded), *further_readings(folded, context)]
     ways = sorted(filter(None, found), key=lambda way: not all(map(lexicon.look_up, way)))
-    options = [itertools.product(*map(lexicon.pronounce, way)) for way in ways]
+    options = [
+        itertools.product(*(fitting(word, lexicon.pronounce(word), context) for word in way))
+        for way in ways
+    ]
     # The usual form of every reading comes first, so that the cap never drops a whole reading.
     rounds = itertools.islice(itertools.zip_longest(*options), MAX_PRONUNCIATIONS)
-    forms = _by_phones(form for own in rounds for form in own if form)
-    kept = dict(itertools.islice(forms.items(), max(MAX_PRONUNCIATIONS, len(ways))))
+    forms = [form for own in rounds for form in own if form]
+    kept = dict(itertools.islice(_by_phones(forms).items(), max(MAX_PRONUNCIATIONS, len(ways))))
+    stresses = frozenset(stresses_of(itertools.chain(*form)) for form in forms)
     guessed = bool(ways) and not all(map(lexicon.look_up, ways[0]))
-    return PromptWord(token, offset, kept, guessed, optional=[] in found)
+    return PromptWord(token, offset, kept, guessed, [] in found, stresses)
 
 
 def _by_phones(forms: Iterable[Form]) -> dict[Pronunciation, Form]:
