@@ -22,7 +22,8 @@ usage="usage: ./run.sh [options]
   --set KEY=VALUE       any option of docs/configuration.md; may be repeated
 
 Stages: 0 corpora, 1 manifests, 2 lang, 3 frames, 4 TDNN, 5 alignment, 6 pseudo references,
-7 labels, 8 features, 9 anchor, 10 scorer, 11 uncertainty, 12 model folder, 13 evaluation."
+7 labels, 8 features, 9 anchor and ear, 10 scorer and listener, 11 uncertainty, 12 model folder,
+13 evaluation."
 
 recipe='' first=0 last=13 work='' settings=()
 take_option() {
@@ -55,9 +56,10 @@ given=$("$SSE_PYTHON" -m sse_py.recipe.configure --lock 9 \
   --config "$recipe/config.toml" --work "$work" ${settings[@]+"${settings[@]}"})
 echo "$recipe" >"$work/recipe.txt"
 { read -r corpus; read -r native; read -r init_model; read -r paper_seeds; } <<<"$given"
-# An initial model brings its TDNN, and then no step needs native speech.
+# An initial model brings its TDNN and its listener, and then no step needs native speech.
 from_nothing() { [[ $init_model == none ]]; }
 if from_nothing; then other_speech=native; else other_speech=learners; fi
+takes=(data/learners frames/learners frames/native tdnn takes)
 
 stage() {
   ((first <= $1 && $1 <= last)) && echo "$(date '+%F %T') == Stage $1: $2" >&2
@@ -106,25 +108,35 @@ fi
 if stage 8 "phone-wise features"; then
   step steps/make_features.sh frames/learners ali features
   step steps/perturb_features.sh data/learners frames/learners tdnn ali perturbed
+  ! from_nothing ||
+    step steps/prepare_takes.sh data/learners frames/learners data/native frames/native tdnn ali takes
 fi
-if stage 9 "train the anchor"; then
+if stage 9 "train the anchor and the listener's ear"; then
   step steps/train_anchor.sh frames/learners ali pseudo labels anchor
+  ! from_nothing || step steps/train_ear.sh "${takes[@]}" ear
 fi
-if stage 10 "train the scorer with iMSE"; then
+if stage 10 "train the scorer with iMSE, and the listener"; then
   step steps/train_scorer.sh data/learners frames/learners ali features perturbed anchor scorer
+  if from_nothing; then
+    step steps/train_listener.sh "${takes[@]}" ali ear scorer listener
+  else
+    step steps/reuse_listener.sh listener
+  fi
 fi
 if stage 11 "train and calibrate uncertainty"; then
-  step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer pseudo features \
-    "data/$other_speech" uncertainty
+  step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer listener \
+    pseudo features "data/$other_speech" uncertainty
 fi
 if stage 12 "export the model folder"; then
-  step steps/export_model.sh data/learners frames/learners tdnn ali scorer uncertainty model
+  step steps/export_model.sh data/learners frames/learners tdnn ali scorer listener \
+    uncertainty model
 fi
 if stage 13 "evaluate"; then
   step steps/shift_channels.sh data/learners model shifts/channels
   step steps/shift_ages.sh data/learners features anchor shifts/ages
+  step steps/measure_hearing.sh data/learners model hearing
   step steps/evaluate.sh data/learners ali features anchor scorer uncertainty model \
-    shifts/channels shifts/ages eval
+    shifts/channels shifts/ages hearing eval
   ((paper_seeds == 0)) ||
     step steps/reproduce_paper.sh data/learners frames/learners ali pseudo labels features paper
 fi

@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Compare the model with the raters.
 # usage: steps/evaluate.sh [options] DATA ALI FEATURES ANCHOR SCORER UNCERTAINTY MODEL
-#   CHANNELS AGES OUTPUT
+#   CHANNELS AGES HEARING OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step evaluate "$@"

@@ -1,6 +1,7 @@
 #!/usr/bin/env bash
 # Write the model folder.
-# usage: steps/export_model.sh [options] DATA FRAMES TDNN ALI SCORER UNCERTAINTY OUTPUT
+# usage: steps/export_model.sh [options] DATA FRAMES TDNN ALI SCORER LISTENER
+#          UNCERTAINTY OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step export_model "$@"

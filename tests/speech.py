@@ -31,6 +31,16 @@ def real_speech(corpus, stem):
     return found or pytest.skip(f"needs {stem} of {corpus} under $SSE_CORPORA")
 
 
+def real_reading(key):
+    """A recording of LibriSpeech or SpeechOcean762, and its text."""
+    corpus, lists = ("LibriSpeech", "*.trans.txt") if "-" in key else ("speechocean762", "text")
+    audio = real_speech(corpus, key)
+    lines = (
+        line for path in (CORPORA / corpus).rglob(lists) for line in path.read_text().splitlines()
+    )
+    return audio, next(line for line in lines if line.startswith(key)).split(maxsplit=1)[1]
+
+
 @cache
 def _voice():
     return Voice("john")

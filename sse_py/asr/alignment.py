@@ -88,16 +88,17 @@ def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
 def _attempts(graph: PromptGraph, path: BestPath) -> tuple[list[list[Span]], list[Extra]]:
     """The phones of each attempt at a word, and the stretches of other speech.
 
-    After a long stretch, what sounds like an earlier word is a chance likeness in other talk.
+    After a long stretch, and until a new word comes, a word heard again is a chance likeness.
     """
     starts = np.flatnonzero(path.tags % 2).tolist()
     attempts: list[list[Span]] = []
     extras: list[Extra] = []
-    furthest, talk = NO_WORD, 0
+    attempted, talk = {NO_WORD}, 0
     for start, end in zip(starts, [*starts[1:], len(path.tags)], strict=True):
         unit = graph.units[path.tags[start] // 2 - 1]
-        if unit.word > furthest:
-            furthest, talk = unit.word, 0
+        if unit.word not in attempted:
+            attempted.add(unit.word)
+            talk = 0
         if unit.phone == GARBAGE or (unit.word != NO_WORD and talk > MAX_FRAMES_TO_RETRY):
             talk += end - start
             joins = extras and extras[-1][2] == start

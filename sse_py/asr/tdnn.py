@@ -34,11 +34,11 @@ class Tdnn:
         heads = np.split(convolve(hidden, weights, "heads"), 2, axis=1)
         return Acoustics(*(log_softmax(head).astype(np.float16) for head in heads))
 
-    def save(self, folder: Path) -> None:
-        write_json(folder / "tdnn.json", self.config.model_dump())
-        save_arrays(self.weights, folder / "tdnn.safetensors")
+    def save(self, folder: Path, name: str = "tdnn") -> None:
+        write_json(folder / f"{name}.json", self.config.model_dump())
+        save_arrays(self.weights, folder / f"{name}.safetensors")
 
     @classmethod
-    def load(cls, folder: Path) -> "Tdnn":
-        config = TdnnConfig(**read_json(folder / "tdnn.json"))
-        return cls(config, load_file(folder / "tdnn.safetensors"))
+    def load(cls, folder: Path, name: str = "tdnn") -> "Tdnn":
+        config = TdnnConfig(**read_json(folder / f"{name}.json"))
+        return cls(config, load_file(folder / f"{name}.safetensors"))

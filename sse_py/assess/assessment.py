@@ -4,18 +4,23 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from sse_py.core.rubric import Score
+from sse_py.core.rubric import WRONG_PHONE_BELOW, Score
 
 ASSESSMENT_FORMAT = 1
-WRONG_PHONE_BELOW = 1.0
 
 Status = Literal["scored", "review", "off_prompt", "no_speech", "error"]
-WordError = Literal["none", "mispronounced", "omitted", "inserted", "repeated"]
+WordError = Literal["none", "mispronounced", "self_corrected", "omitted", "inserted", "repeated"]
 
 
 class Reason(BaseModel):
     code: str
     message: str
+
+
+class Alternative(BaseModel):
+    phone: str | None
+    ipa: str | None
+    probability: float
 
 
 class PhoneResult(BaseModel):
@@ -26,6 +31,8 @@ class PhoneResult(BaseModel):
     start: float | None = None
     end: float | None = None
     accuracy: float | None = None
+    letters: tuple[int, int] | None = None
+    alternatives: list[Alternative] = []
 
 
 class Syllable(BaseModel):
@@ -33,6 +40,7 @@ class Syllable(BaseModel):
     start: float | None = None
     end: float | None = None
     stressed: bool
+    heard_stressed: bool | None = None
 
 
 class WordResult(BaseModel):
@@ -43,6 +51,7 @@ class WordResult(BaseModel):
     accuracy: float | None = None
     stress: float | None = None
     error: WordError
+    heard_text: str | None = None
     phones: list[PhoneResult]
     syllables: list[Syllable] = []
 
@@ -51,8 +60,17 @@ class WordResult(BaseModel):
         return self.error not in ("inserted", "repeated")
 
     @property
+    def is_correct(self) -> bool:
+        return self.error in ("none", "self_corrected")
+
+    @property
+    def is_misstressed(self) -> bool:
+        expected = any(syllable.stressed for syllable in self.syllables)
+        return expected and any(s.heard_stressed and not s.stressed for s in self.syllables)
+
+    @property
     def missed(self) -> list[bool]:
-        """Which of its expected sounds were wrong. A correct word has none."""
+        """Which of its sounds were wrong, or were added. A correct word has none."""
         return [
             self.error in ("mispronounced", "omitted")
             and (phone.heard != phone.phone or (phone.accuracy or 0) < WRONG_PHONE_BELOW)
@@ -65,6 +83,11 @@ class Pause(BaseModel):
     end: float
 
 
+class Choice(BaseModel):
+    text: str
+    probability: float
+
+
 class Assessment(BaseModel):
     format: int = ASSESSMENT_FORMAT
     id: str | None = None
@@ -74,6 +97,7 @@ class Assessment(BaseModel):
     speaker: str | None = None
     text: str | None = None
     text_source: Literal["prompt", "transcript"] | None = None
+    choices: list[Choice] | None = None
     duration: float | None = None
     status: Status
     reasons: list[Reason] = []

@@ -1,111 +1,156 @@
 """Feedback on each word and phone: its times, its score, and what was heard."""
 
 import itertools
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
-from sse_py.assess.assessment import WRONG_PHONE_BELOW, Pause, PhoneResult, Syllable, WordResult
+from sse_py.assess.assessment import Alternative, Pause, PhoneResult, Syllable, WordResult
+from sse_py.assess.diagnosis import Diagnosis, Sound
+from sse_py.assess.stress import Stress
 from sse_py.core.frames import FRAME_RATE
 from sse_py.features.analysis import Hearing
-from sse_py.model.policy import Policy
-from sse_py.model.scores import Scores
-from sse_py.text.phones import PHONES, SILENCE, ipa_of, stress_of
+from sse_py.features.rival_features import MAX_ENDING_FRAMES
+from sse_py.model.listener import Listener
+from sse_py.text.accepted import accepted_edits
+from sse_py.text.letters import letter_spans
+from sse_py.text.phones import (
+    PHONES,
+    SILENCE,
+    Pronunciation,
+    ipa_of,
+    is_vowel,
+    stress_of,
+    stresses_of,
+    without_stress,
+)
 from sse_py.text.prompt import Form, PromptWord, bare
+from sse_py.text.sound_alikes import likeliest_word
 from sse_py.text.syllables import syllable_ipa, syllables
 
-MAX_DROPPED_FRAMES = 3
 MIN_HEARD_FRAMES = 2
-MIN_PAUSE_SECONDS = 0.3
+MIN_PAUSE_SECONDS, MAX_CORRECTION_SECONDS = 0.3, 3.0
 QUIETEST_VOICE = -2.5
 """A log level: 22 dB under the loud speech."""
+MAX_ALTERNATIVES, LEAST_PROBABILITY = 3, 0.01
 
 
 class Feedback:
     """Describes the words of one recording."""
 
-    def __init__(self, hearing: Hearing, duration: float, policy: Policy) -> None:
-        self._posteriors = hearing.acoustics.posteriors.astype(np.float32)
-        self._offset, self._duration, self._policy = hearing.frames.offset, duration, policy
+    def __init__(self, hearing: Hearing, duration: float, listener: Listener) -> None:
+        self._posteriors = hearing.acoustics.posteriors
+        self._offset, self._duration = hearing.frames.offset, duration
+        self._word_counts = listener.info.word_counts
         hertz, loudness = hearing.frames.prosody.T
         self._is_voice = (hertz > 0) & (loudness > QUIETEST_VOICE)
 
     def words(
-        self, prompt: Sequence[PromptWord], alignment: Alignment, scores: Scores
+        self, prompt: Sequence[PromptWord], alignment: Alignment, diagnoses: Sequence[Diagnosis]
     ) -> list[WordResult]:
         """The prompt's words in order, with other speech where it was said."""
-        extras = [
-            self._extra(prompt, word, start, end, repeated=word in alignment.words)
-            for word, start, end in reversed(alignment.extras.tolist())
-        ]
-        starts = np.sort(np.r_[alignment.starts, alignment.extras[:, 1], len(self._posteriors)])
-        next_starts = starts[np.searchsorted(starts, alignment.ends)]
-        edges = np.searchsorted(alignment.words, np.arange(len(prompt) + 1))
+        talk = list(self._other_talk(alignment, diagnoses))
+        starts = sorted([*(d.sounds[0].span[0] for d in diagnoses), *(start for start, _ in talk)])
+        starts.append(len(self._posteriors))
+        said: dict[int, WordResult] = {}
+        extras = [self._talk(start, end) for start, end in talk]
+        slips: dict[int, WordResult] = {}
+        counted, talk_ends = set(alignment.words.tolist()), {end for _, end in talk}
+        for own in diagnoses:
+            index = own.attempt.index
+            result = self._said(own, starts[bisect_left(starts, own.sounds[-1].span[1])])
+            if own.attempt.counts:
+                said[index] = result if own.is_wrong else _corrected(result, slips.get(index))
+                continue
+            extras.append(_as_extra(result, "repeated" if index in counted else "inserted"))
+            # What only ends a stretch of other talk was no try at the word.
+            if own.is_wrong and own.attempt.start not in talk_ends:
+                slips[index] = result
+        extras.sort(key=lambda extra: -(extra.start or 0))
         results = []
         for index, word in enumerate(prompt):
-            rows = range(edges[index], edges[index + 1])
-            if not rows:
-                results += [] if word.optional else [_omitted(word)]
-                continue
-            form = word.forms[tuple(PHONES[phone] for phone in alignment.phones[rows])]
-            marks = zip(rows, itertools.chain(*form), scores.phones[index], strict=True)
-            phones = [
-                self._phone(alignment, row, expected, accuracy, next_starts[row])
-                for row, expected, accuracy in marks
-            ]
-            while extras and (extras[-1].start or 0) < (phones[0].start or 0):
+            while index in said and extras and (extras[-1].start or 0) < (said[index].start or 0):
                 results.append(extras.pop())
-            results.append(
-                _said(
-                    word, form, phones, scores.words[index], scores.stress.get(index), self._policy
-                )
-            )
+            if index in said or not word.optional:
+                results.append(said.get(index) or _omitted(word))
         return results + extras[::-1]
 
     def unread(self, prompt: Sequence[PromptWord]) -> list[WordResult]:
         """For a recording of something else: no word of the prompt, and the sounds that it has."""
-        other = self._extra(prompt, NO_WORD, 0, len(self._posteriors))
+        other = self._talk(0, len(self._posteriors))
         omitted = [_omitted(word) for word in prompt if not word.optional]
         return [*omitted, other] if other.phones else omitted
 
-    def _phone(
-        self, alignment: Alignment, row: int, expected: str, accuracy: float, next_start: int
-    ) -> PhoneResult:
-        _, phone, start, end = alignment.spans[row].tolist()
-        lpp = self._posteriors[start:end].mean(0)
-        best: int | None = int(lpp.argmax())
-        # The TDNN is native and hears accent as other phones, so the raters' view must agree.
-        is_doubtful = accuracy < self._policy.doubtful_phone_below
-        if not is_doubtful or lpp.max() - lpp[phone] < self._policy.heard_margin:
-            best = phone
-        elif best == SILENCE or (
-            end - start <= MAX_DROPPED_FRAMES
-            and best in alignment.phones[max(row - 1, 0) : row + 2]
-        ):
-            best = None
-        heard = None if best is None else PHONES[best]
-        # The TDNN may take the end of an odd word for silence, but a pause holds no voice.
-        end += int(np.argmin(np.r_[self._is_voice[end:next_start], False]))
-        return _phone_result(expected, heard, *self._times(start, end), round(accuracy, 2))
+    def _other_talk(
+        self, alignment: Alignment, diagnoses: Sequence[Diagnosis]
+    ) -> Iterator[tuple[int, int]]:
+        """Less what has turned out to be sounds added to a word."""
+        in_word = np.zeros(len(self._posteriors), bool)
+        for own in diagnoses:
+            in_word[own.sounds[0].span[0] : own.sounds[-1].span[1]] = True
+        for word, start, end in alignment.extras.tolist():
+            left = start + np.flatnonzero(~in_word[start:end])
+            if word == NO_WORD and len(left) > MAX_ENDING_FRAMES / 2 * (len(left) < end - start):
+                yield int(left[0]), int(left[-1]) + 1
 
-    def _extra(
-        self, prompt: Sequence[PromptWord], word: int, start: int, end: int, repeated: bool = False
-    ) -> WordResult:
+    def _said(self, diagnosis: Diagnosis, next_start: int) -> WordResult:
+        attempt, sounds, stress = diagnosis.attempt, diagnosis.sounds, diagnosis.stress
+        phones = list(map(self._phone, sounds))
+        # The TDNN may take the end of an odd word for silence, but a pause holds no voice.
+        end = sounds[-1].span[1]
+        end += int(np.argmin(np.r_[self._is_voice[end:next_start], False]))
+        phones[-1].end = self._times(end, end)[1]
+        _add_letters(attempt.word.text, phones)
+        return WordResult(
+            text=attempt.word.text,
+            offset=attempt.word.offset,
+            start=phones[0].start,
+            end=phones[-1].end,
+            accuracy=diagnosis.accuracy and round(diagnosis.accuracy, 1),
+            stress=stress.score and round(stress.score, 1),
+            error="mispronounced" if diagnosis.is_wrong else "none",
+            heard_text=self._other_word(diagnosis.heard, attempt.word),
+            phones=phones,
+            syllables=list(_syllables(attempt.form, phones, stress)),
+        )
+
+    def _other_word(self, heard: Pronunciation, word: PromptWord) -> str | None:
+        if heard in word.forms:
+            return None
+        # A sound that may be left out, such as the R of "horse", is never reported as dropped.
+        drops = sorted(
+            edit.place for edit in accepted_edits("", heard, (), "", "") if not edit.heard
+        )
+        ways = [heard, *(heard[:place] + heard[place + 1 :] for place in drops)]
+        named = next(filter(None, (likeliest_word(way, self._word_counts) for way in ways)), None)
+        return None if named == bare(word.text).lower() else named
+
+    def _phone(self, sound: Sound) -> PhoneResult:
+        result = _phone_result(sound.expected, sound.heard, *self._times(*sound.span))
+        result.accuracy = sound.accuracy and round(sound.accuracy, 2)
+        likeliest = sorted(sound.shares.items(), key=lambda pair: -pair[1])[:MAX_ALTERNATIVES]
+        stress = stress_of(sound.expected or "0")
+        result.alternatives = [
+            Alternative(
+                phone=phone, ipa=phone and ipa_of(phone + stress), probability=round(share, 3)
+            )
+            for phone, share in likeliest
+            if share >= LEAST_PROBABILITY
+        ]
+        return result
+
+    def _talk(self, start: int, end: int) -> WordResult:
         phones, position = [], start
         for phone, run in itertools.groupby(self._posteriors[start:end].argmax(1).tolist()):
             first, position = position, position + len(list(run))
             if phone != SILENCE and position - first >= MIN_HEARD_FRAMES:
                 phones.append(_phone_result(None, PHONES[phone], *self._times(first, position)))
-        sounds = "".join(phone.heard_ipa or "" for phone in phones)
         begins, ends = self._times(start, end)
         return WordResult(
-            text=f"/{sounds}/" if word == NO_WORD else bare(prompt[word].text),
-            start=begins,
-            end=ends,
-            error="repeated" if repeated else "inserted",
-            phones=phones,
+            text=_in_ipa(phones), start=begins, end=ends, error="inserted", phones=phones
         )
 
     def _times(self, start: int, end: int) -> tuple[float, float]:
@@ -122,7 +167,7 @@ def pauses(words: Sequence[WordResult]) -> list[Pause]:
 def words_correct_per_minute(words: Sequence[WordResult]) -> float:
     """Over the time from the first word of the prompt that was said to the last."""
     spans = _spans([word for word in words if word.in_prompt])
-    correct = sum(word.error == "none" for word in words)
+    correct = sum(word.is_correct for word in words)
     return round(60 * correct / (spans[-1][1] - spans[0][0]), 1) if spans else 0.0
 
 
@@ -131,14 +176,10 @@ def _spans(words: Sequence[WordResult]) -> list[tuple[float, float]]:
 
 
 def _phone_result(
-    phone: str | None,
-    heard: str | None,
-    start: float | None = None,
-    end: float | None = None,
-    accuracy: float | None = None,
+    phone: str | None, heard: str | None, start: float | None = None, end: float | None = None
 ) -> PhoneResult:
     """`phone` has its stress digit, which a vowel that is heard in its place shares."""
-    stress = stress_of(phone or "")
+    stress = stress_of(phone or "0")
     return PhoneResult(
         phone=phone and phone.removesuffix(stress),
         heard=heard,
@@ -146,57 +187,74 @@ def _phone_result(
         heard_ipa=heard and ipa_of(heard + stress),
         start=start,
         end=end,
-        accuracy=accuracy,
     )
 
 
-def _said(
-    word: PromptWord,
-    form: Form,
-    phones: list[PhoneResult],
-    accuracy: float,
-    stress: float | None,
-    policy: Policy,
-) -> WordResult:
-    accuracy = round(accuracy, 1)
-    has_wrong_phone = any((phone.accuracy or 0) < WRONG_PHONE_BELOW for phone in phones)
-    is_wrong = accuracy < policy.mispronounced_below or has_wrong_phone
-    if not is_wrong:
-        # Blaming the word for such a sound instead would double the false flags.
-        phones = [p.model_copy(update={"heard": p.phone, "heard_ipa": p.ipa}) for p in phones]
-    return WordResult(
-        text=word.text,
-        offset=word.offset,
-        start=phones[0].start,
-        end=phones[-1].end,
-        accuracy=accuracy,
-        stress=stress and round(stress, 1),
-        error="mispronounced" if is_wrong else "none",
-        phones=phones,
-        syllables=list(_syllables(form, phones)),
+def _in_ipa(phones: Sequence[PhoneResult]) -> str:
+    return f"/{''.join(phone.heard_ipa or '' for phone in phones)}/"
+
+
+def _add_letters(text: str, phones: Sequence[PhoneResult]) -> None:
+    """An added sound has an empty span, at its place."""
+    spans = letter_spans(text, tuple(phone.phone for phone in phones if phone.phone))
+    remaining, position = list(spans[::-1]), spans[0][0]
+    for phone in phones:
+        if not remaining:
+            position = max(position, text.find(bare(text)) + len(bare(text)))
+        phone.letters = remaining.pop() if phone.phone else (position, position)
+        position = phone.letters[1]
+
+
+def _corrected(word: WordResult, slip: WordResult | None) -> WordResult:
+    if slip and (word.start or 0) - (slip.end or 0) <= MAX_CORRECTION_SECONDS:
+        return word.model_copy(update={"error": "self_corrected", "heard_text": slip.heard_text})
+    return word
+
+
+def _as_extra(word: WordResult, error: str) -> WordResult:
+    """An attempt that does not count keeps only what was heard."""
+    blank = {"phone": None, "ipa": None, "letters": None}
+    phones = [phone.model_copy(update=blank) for phone in word.phones if phone.heard]
+    fields = word.model_dump(include={"start", "end", "heard_text"})
+    return WordResult.model_validate(
+        {**fields, "text": bare(word.text), "error": error, "phones": phones}
     )
 
 
 def _omitted(word: PromptWord) -> WordResult:
     form = word.forms[word.pronunciations[0]]
-    phones = [_phone_result(phone, None, accuracy=0) for phone in itertools.chain(*form)]
+    phones = [_phone_result(phone, None) for phone in itertools.chain(*form)]
+    for phone in phones:
+        phone.accuracy = 0
+    _add_letters(word.text, phones)
+    stress = Stress(stresses_of(itertools.chain(*form)))
     return WordResult(
         text=word.text,
         offset=word.offset,
         accuracy=0,
         error="omitted",
         phones=phones,
-        syllables=list(_syllables(form, phones)),
+        syllables=list(_syllables(form, phones, stress)),
     )
 
 
-def _syllables(form: Form, phones: Sequence[PhoneResult]) -> Iterator[Syllable]:
+def _syllables(form: Form, phones: Sequence[PhoneResult], stress: Stress) -> Iterator[Syllable]:
+    """They have the expected sounds alone, and an added one falls in the time of the one before."""
+    firsts = [place for place, phone in enumerate(phones) if phone.phone]
+    edges, digits, heard = (
+        [0, *firsts[1:], len(phones)],
+        iter(stress.expected),
+        iter(stress.heard or ()),
+    )
     for word in form:
-        for places in syllables(word):
+        marked = tuple(p + next(digits) if is_vowel(p) else p for p in without_stress(word))
+        for places in syllables(marked):
+            has_vowel = any(is_vowel(marked[place]) for place in places)
             yield Syllable(
-                ipa=syllable_ipa(word, places),
-                start=phones[places[0]].start,
-                end=phones[places[-1]].end,
-                stressed=any(stress_of(word[place]) == "1" for place in places),
+                ipa=syllable_ipa(marked, places),
+                start=phones[edges[places.start]].start,
+                end=phones[edges[places.stop] - 1].end,
+                stressed=any(stress_of(marked[place]) == "1" for place in places),
+                heard_stressed=next(heard, None) if has_vowel else None,
             )
-        phones = phones[len(word) :]
+        edges = edges[len(word) :]

@@ -1,5 +1,7 @@
 """Why a status is not `scored`, and warnings. Programs may rely on the codes."""
 
+from collections.abc import Sequence
+
 from sse_py.assess.assessment import Reason
 from sse_py.text.prompt import Prompt, bare
 from sse_py.text.syllables import word_ipa
@@ -17,14 +19,15 @@ TRANSCRIBED = Reason(
 )
 
 
-def prompt_warnings(prompt: Prompt) -> list[Reason]:
-    usual = {bare(w.text): w.forms[w.pronunciations[0]] for w in prompt.words if w.guessed}
+def prompt_warnings(prompts: Sequence[Prompt]) -> list[Reason]:
+    words = (word for prompt in prompts for word in prompt.words)
+    usual = {bare(w.text): w.forms[w.pronunciations[0]] for w in words if w.guessed}
     guessed = {word: f"/{' '.join(map(word_ipa, form))}/" for word, form in usual.items()}
     warnings = [
         ("guessed_pronunciation", f"'{word}' is not in the dictionary; it is taken to be {phones}.")
         for word, phones in guessed.items()
     ] + [
         ("ignored_word", f"'{word}' is not English, and was not assessed.")
-        for word in dict.fromkeys(prompt.ignored)
+        for word in dict.fromkeys(word for prompt in prompts for word in prompt.ignored)
     ]
     return [Reason(code=code, message=message) for code, message in warnings]

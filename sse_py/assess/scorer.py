@@ -6,13 +6,16 @@ import threading
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
+from typing import Self
 
 import numpy as np
 
 from sse_py import __version__
+from sse_py.asr.rivals import Heads
 from sse_py.assess import reasons
-from sse_py.assess.assessment import Assessment, Reason
+from sse_py.assess.assessment import Assessment, Choice, Reason
 from sse_py.assess.decide import Evidence, Verdict, decide
+from sse_py.assess.diagnosis import Diagnoser
 from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.feedback import Feedback, pauses, words_correct_per_minute
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
@@ -28,7 +31,9 @@ from sse_py.encoders.registry import load_encoder
 from sse_py.encoders.transcriber import Transcriber
 from sse_py.features.analysis import Hearing, Reading, analyse, hear
 from sse_py.model.folder import Model
+from sse_py.model.listener import Listener
 from sse_py.model.location import SHIPPED_MODEL
+from sse_py.text.choices import parse_choices
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.prompt import Prompt, parse_prompt
 
@@ -66,7 +71,7 @@ class Scorer:
         lexicon: PathLike | None = None,
         review_rate: float = DEFAULT_REVIEW_RATE,
         device: str = "cpu",
-    ) -> "Scorer":
+    ) -> Self:
         """Raises `UserError` where the model, its encoder or the lexicon cannot be read.
 
         `model` is a model folder, by default the shipped one. `encoder` is a folder with a copy
@@ -93,13 +98,15 @@ class Scorer:
         text: str | None = None,
         *,
         phones: str | None = None,
+        choices: str | Sequence[str] | None = None,
         sample_rate: int | None = None,
         id: str | None = None,
     ) -> Assessment:
         """Assess a path, a file's bytes, or an array with its `sample_rate`.
 
-        With neither `text` nor `phones`, the speech is transcribed first. A fault of the recording
-        or of the prompt raises nothing: the status is then `error`.
+        With neither `text` nor `phones`, it is scored against the likeliest of `choices`, or else
+        it is transcribed first. A fault of the recording or of the prompt raises nothing: the
+        status is then `error`.
         """
         result = self._blank(id, text and _storable(text))
         if isinstance(audio, str | os.PathLike):
@@ -111,6 +118,9 @@ class Scorer:
             if text is not None or phones is not None:
                 prompt = parse_prompt(result.text, self.lexicon, phones)
                 result.text, result.text_source = prompt.text, "prompt"
+            offered = (
+                [] if choices is None else parse_choices(_storable_choices(choices), self.lexicon)
+            )
             if isinstance(audio, str | os.PathLike):
                 audio = read_audio_file(Path(audio))
             if isinstance(audio, bytes):
@@ -118,7 +128,7 @@ class Scorer:
             with one_blas_thread():
                 samples = load_audio(audio, sample_rate)
                 result.duration = round(len(samples) / SAMPLE_RATE, 3)
-                self._assess(samples, prompt, result)
+                self._assess(samples, prompt, offered, result)
         except RecordingError as error:
             result.status, result.reasons = "error", [_reason(error)]
         return result
@@ -136,27 +146,40 @@ class Scorer:
             id=id, text=text, scale=scale, status="no_speech", reasons=[reasons.NO_SPEECH]
         )
 
-    def _assess(self, samples: np.ndarray, given: Prompt | None, result: Assessment) -> None:
+    def _assess(
+        self, samples: np.ndarray, given: Prompt | None, offered: list[Prompt], result: Assessment
+    ) -> None:
         """Fill in `result`, which stays `no_speech` where nothing is heard."""
         if is_blank(samples):
             return
-        prompt, english = (given, 1.0) if given else self._transcribe(find_speech(samples))
-        if prompt is None:
+        model, is_transcript = self.model, not (given or offered)
+        prompt, english = self._transcribe(find_speech(samples)) if is_transcript else (given, 1.0)
+        if not (prompt or offered):
             return
-        model, words = self.model, prompt.pronunciations
-        reading = analyse(hear(samples, self._encoders, model.tdnn), words, model.info.align)
-        evidence, marks = weigh(model, samples, reading, words, is_transcript=not given)
+        hearing, heads = self._hear(samples)
+        ranked = _ranked(offered, model.listener, heads)
+        prompt = prompt or ranked[0][0]
+        reading = analyse(hearing, prompt.pronunciations, model.info.align)
+        evidence, marks = weigh(model, samples, reading, prompt.pronunciations, is_transcript)
         evidence = replace(evidence, english=english)
-        if given and evidence.match < model.policy.sure_match:
-            evidence = self._look_closer(evidence, samples, reading.hearing)
+        if not is_transcript and evidence.match < model.policy.sure_match:
+            evidence = self._look_closer(evidence, samples, hearing)
         verdict = decide(evidence, model.policy, self.review_rate)
         if verdict.status == "no_speech":
             return
-        self._report(verdict, prompt, reading, marks, result)
-        if not given:
-            result.text, result.text_source, result.completeness = prompt.text, "transcript", None
+        self._report(verdict, prompt, reading, heads, marks, result)
+        result.text, result.text_source = prompt.text, "transcript" if is_transcript else "prompt"
+        result.choices = [Choice(text=p.text, probability=share) for p, share in ranked] or None
+        result.reasons += reasons.prompt_warnings([prompt, *offered])
+        if is_transcript:
+            result.completeness = None
             result.words = [word for word in result.words if word.error != "omitted"]
             result.reasons.append(reasons.TRANSCRIBED)
+
+    def _hear(self, samples: np.ndarray) -> tuple[Hearing, list[Heads]]:
+        """All that does not depend on the prompt."""
+        hearing = hear(samples, self._encoders, self.model.tdnn)
+        return hearing, self.model.listener.heads(hearing)
 
     def _transcribe(self, speech: Speech) -> tuple[Prompt | None, float]:
         """The transcript as a prompt, and the probability that it is English."""
@@ -186,12 +209,13 @@ class Scorer:
         verdict: Verdict,
         prompt: Prompt,
         reading: Reading,
+        heads: list[Heads],
         marks: Marks | None,
         result: Assessment,
     ) -> None:
         result.status = verdict.status
-        result.reasons = [*verdict.reasons, *reasons.prompt_warnings(prompt)]
-        feedback = Feedback(reading.hearing, result.duration or 0, self.model.policy)
+        result.reasons = list(verdict.reasons)
+        feedback = Feedback(reading.hearing, result.duration or 0, self.model.listener)
         if verdict.scores == "lowest":
             low = self.rubric.scale.low
             result.scores = {
@@ -202,7 +226,8 @@ class Scorer:
         elif verdict.scores == "model" and marks:
             result.scores = marks.estimates
             result.completeness = round(reading.alignment.completeness, 4)
-            result.words = feedback.words(prompt.words, reading.alignment, marks.scores)
+            diagnoses = Diagnoser(self.model, reading, heads)(prompt.words, marks.scores)
+            result.words = feedback.words(prompt.words, reading.alignment, diagnoses)
             result.words_correct_per_minute = words_correct_per_minute(result.words)
             result.pauses = pauses(result.words)
 
@@ -214,6 +239,15 @@ class Scorer:
             return self._loaded_transcriber
 
 
+def _ranked(
+    offered: list[Prompt], listener: Listener, heads: list[Heads]
+) -> list[tuple[Prompt, float]]:
+    if not offered:
+        return []
+    shares = listener.choose(heads, [prompt.pronunciations for prompt in offered]).round(4)
+    return sorted(zip(offered, shares.tolist(), strict=True), key=lambda pair: -pair[1])
+
+
 def _reason(error: RecordingError) -> Reason:
     return Reason(code=error.code, message=_storable(str(error)))
 
@@ -221,3 +255,7 @@ def _reason(error: RecordingError) -> Reason:
 def _storable(text: str) -> str:
     """Command lines and file names may hold bytes that are not text, which JSON cannot."""
     return text.encode(errors="replace").decode()
+
+
+def _storable_choices(choices: str | Sequence[str]) -> str | list[str]:
+    return _storable(choices) if isinstance(choices, str) else list(map(_storable, choices))

@@ -55,7 +55,10 @@ class TableScoring:
             fault = RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
             assessment = self._scorer.failure(fault, id=row.id, text=text)
         else:
-            assessment = self._scorer.score(row.audio, text, phones=phones, id=row.id)
+            choices = row.get("choices") or None
+            assessment = self._scorer.score(
+                row.audio, text, phones=phones, choices=choices, id=row.id
+            )
         return assessment.model_copy(
             update={"audio": row.get("audio"), "speaker": row.get("speaker") or None}
         )

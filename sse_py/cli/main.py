@@ -50,6 +50,7 @@ def build_parser() -> argparse.ArgumentParser:
     _add_path(source, "--table", "FILE", "a spreadsheet with the columns audio and text")
     score.add_argument("--text", help="the prompt that was read; without it, speech is transcribed")
     score.add_argument("--phones", help="its pronunciation, such as 'W IY | K AO L'")
+    score.add_argument("--choices", help="say which of these was said, such as 'ship|sheep'")
     score.add_argument("--json", action="store_true", help="print JSON")
     _add_path(score, "--out", "FILE", "write .jsonl or .csv; a table goes to stdout without it")
     _add_path(score, "--by-speaker", "FILE", "also grade a table's speakers, to .jsonl or .csv")

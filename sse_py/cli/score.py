@@ -25,8 +25,8 @@ log = logging.getLogger(__name__)
 
 
 def run(args: Namespace) -> int:
-    if args.table and (args.text or args.phones):
-        raise UserError("With --table, prompts come from its 'text' and 'phones' columns.")
+    if args.table and (args.text or args.phones or args.choices):
+        raise UserError("With --table, prompts come from its columns text, phones and choices.")
     rows = read_table(args.table).rows if args.table else []
     if args.by_speaker and not any(row.get("speaker") for row in rows):
         raise UserError("--by-speaker needs a --table with a 'speaker' column.")
@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     scorer = load_scorer(args)
     if args.table:
         return _score_table(args, rows, scorer)
-    assessment = scorer.score(args.audio, args.text, phones=args.phones)
+    assessment = scorer.score(args.audio, args.text, phones=args.phones, choices=args.choices)
     show(assessment.to_json() if args.json else render(assessment, sys.stdout.isatty()))
     _write_outputs(args, [assessment], scorer)
     return int(assessment.status == "error")

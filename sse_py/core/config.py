@@ -159,6 +159,16 @@ class ScorerConfig(Section):
         return list(dict.fromkeys([self.loss, *self.baselines]))
 
 
+class ListenerConfig(Section):
+    folds: Annotated[int, Field(ge=2)] = 4
+    epochs: PositiveInt = 3
+    learning_rate: PositiveFloat = 1e-3
+    native_ratio: NonNegativeFloat = 0.7
+    word_lists: NonNegativeInt = 3500
+    references: PositiveInt = 3
+    false_flags: Annotated[float, Field(gt=0, lt=1)] = 0.027
+
+
 class UncertaintyConfig(Section):
     graders: Annotated[list[str], Field(min_length=1)] | Literal["all"] = ["ddn"]
     refusal_rate: Share = 0.005
@@ -169,6 +179,8 @@ class EvaluationConfig(Section):
     shifts: bool = False
     noise: str | None = None
     shifted_sample: PositiveInt = 1250
+    natives: list[str] = []
+    hearing_sample: PositiveInt = 500
 
 
 class CrossValidationConfig(Section):
@@ -214,6 +226,7 @@ class Config(Section):
     augment: AugmentConfig = AugmentConfig()
     anchor: AnchorConfig = AnchorConfig()
     scorer: ScorerConfig = ScorerConfig()
+    listener: ListenerConfig = ListenerConfig()
     uncertainty: UncertaintyConfig = UncertaintyConfig()
     evaluation: EvaluationConfig = EvaluationConfig()
     cross_validation: CrossValidationConfig = CrossValidationConfig()

@@ -39,6 +39,7 @@ class Score(BaseModel):
 
 WORD_SCALE = Scale(low=0, high=10)
 PHONE_SCALE = Scale(low=0, high=2)
+WRONG_PHONE_BELOW = 1.0
 
 
 class Rubric(BaseModel):

@@ -9,7 +9,7 @@ import numpy as np
 from sse_py.audio.voice_activity import Speech, Stretch
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import RecordingError, UserError
-from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE, Arrays
+from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, SAMPLE_RATE, Arrays
 from sse_py.encoders.base import WINDOW_FRAMES
 from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder
@@ -39,7 +39,7 @@ class Transcriber:
                 f"{config.name} is not a whole multilingual Whisper, with its tokenizer."
             )
         self._config, self._last_layer = config, source.settings["encoder_layers"]
-        last = {"tdnn_layers": [self._last_layer], "pooled_layers": []}
+        last = {"tdnn_layers": [self._last_layer], "pooled_layers": [], "min_seconds": 0}
         self._encoder = load_encoder(config.model_copy(update=last), device)
         self._decoder = WhisperDecoder(source)
 
@@ -47,10 +47,12 @@ class Transcriber:
         """The probability that the speech starts in English.
 
         The language shows without padding, so the frames that were `encoded` for scoring serve.
+        Those of a short recording do not, since they were cut out of padded ones.
         """
         name, first = str(self._last_layer), speech.stretches[0][0] // FRAME_SAMPLES
         own = (found for config, found in encoded if config.name == self._config.name)
-        layers = next((found for found in own if name in found), None)
+        shortest = self._config.min_seconds * FRAME_RATE
+        layers = next((found for found in own if len(found.get(name, ())) > shortest), None)
         frames = (layers or self._encoder.encode([speech.wave])[0])[name]
         start = first if len(frames) > WINDOW_FRAMES else 0
         return self._decoder.decode(frames[start : start + WINDOW_FRAMES], 0)[1]

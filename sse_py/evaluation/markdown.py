@@ -10,7 +10,7 @@ HEADINGS = {
     "pcc": "PCC", "rmse": "RMSE", "mse": "MSE", "qwk": "QWK", "pcc_at_10": "PCC at 10% rejection",
     "auc": "AUC", "auc_rr": "AUC_RR", "review": "share for review", "width": "mean width",
     "held_out": "AUC_RR on held-out speakers", "pcc_change": "change of PCC",
-    "mean_change": "change of the mean", "pcc_of_accepted": "PCC without the refused",
+    "mean_change": "change of the mean", "pcc_of_accepted": "PCC without the refused", "f1": "F1",
 }  # fmt: skip
 AGREEMENT = ("pcc", "rmse", "qwk", "exact", "adjacent")
 
@@ -28,6 +28,7 @@ def results_page(results: Figures) -> str:
     parts = [
         "# Results",
         *_through_scorer(results),
+        *hearing_tables(results.get("hearing", {})),
         *_agreement(results, first),
         *_systems(results, first),
         *_breakdown(main, results["main_aspect"]),
@@ -56,6 +57,43 @@ def _through_scorer(results: Figures) -> Iterator[str]:
         intervals = flatten(main.get("uncertainty", {}).get("groups", {}))
         rows = {name: row | intervals.get(name, {}) for name, row in rows.items()}
         yield _figures(results["main_aspect"], rows, ["count", "pcc", "rmse", "bias", "coverage"])
+
+
+def hearing_tables(sets: Figures) -> Iterator[str]:
+    def shares(corner: str, columns: Sequence[str]) -> str:
+        rows = ([name, *(_share(own[column]) for column in columns)] for name, own in sets.items())
+        return table([corner, *(column.replace("_", " ") for column in columns)], rows)
+
+    if not sets:
+        return
+    yield "## Hearing what was said"
+    yield (
+        "From audio and text, with a well-said word's prompt changed to a word one sound away. "
+        "Brackets hold the number of trials."
+    )
+    yield shares(
+        "Flagged", ["false_flags", "vowel", "consonant", "added", "dropped", "near_misses"]
+    )
+    yield shares("Right", ["heard", "heard_text", "heard_homophone", "choices"])
+    yield shares("Stress moved", ["stress", "stress_false_flags"])
+    yield "The stated probability of an alternative, and the share of such that are true:"
+    bets = {name: own["alternatives"].items() for name, own in sets.items() if name.isalpha()}
+    rows = ([name, stated, _share(true)] for name, own in bets.items() for stated, true in own)
+    yield table(["", "stated", "true"], rows)
+    if raters := sets.get("learners", {}).get("raters"):
+        yield "Against the raters, with the true prompts. Stress is of words of several syllables."
+        levels = {name: raters[name] for name in ("word", "phone", "word_stress")}
+        yield _figures("", levels, ["count", "pcc", "rmse", "bias"])
+        phones = {
+            "phones shown as wrong, and rated": raters["marked_phones"],
+            "phones scored under 0.9, and rated": raters["low_phones"],
+        }
+        marked = {**flatten(phones), "stress shown as wrong": raters["marked_stress"]}
+        yield _figures("", marked, ["count", "precision", "recall", "f1"])
+
+
+def _share(figures: Figures) -> str:
+    return f"{_cell(figures['share'])} ({figures['count']})"
 
 
 def _with_intervals(aspects: Figures) -> str:

@@ -53,7 +53,7 @@ class FeatureMaker:
         self._states = frames.states.astype(np.float32)
         self._log_posteriors = np.maximum(posteriors.astype(np.float32), POSTERIOR_FLOOR)
         clarity = np.exp(self._log_posteriors.max(axis=1))
-        tracks = [self._log_posteriors, clarity, *_pitch_tracks(frames.prosody)]
+        tracks = [self._log_posteriors, clarity, *pitch_tracks(frames.prosody)]
         self._tracks = np.column_stack(tracks).astype(np.float32)
 
     def __call__(self, alignment: Alignment) -> PhoneFeatures:
@@ -133,7 +133,7 @@ def piece_ends(alignment: Alignment) -> list[int]:
     return cut(0, len(alignment.spans))
 
 
-def _pitch_tracks(prosody: np.ndarray) -> list[np.ndarray]:
+def pitch_tracks(prosody: np.ndarray) -> list[np.ndarray]:
     """Log pitch about the recording's median and bridged where unvoiced, its delta, and more."""
     hertz, loudness = prosody.T
     voiced = np.flatnonzero(hertz)

@@ -16,7 +16,8 @@ from sse_py.core.files import folder_digest, write_json
 from sse_py.core.rubric import Rubric
 from sse_py.encoders.hub import BUILT_IN
 from sse_py.model.ensemble import Ensemble
-from sse_py.model.formats import MODEL_FORMAT, read_info, read_trust_and_policy
+from sse_py.model.formats import MODEL_FORMAT, read_info, read_listener, read_trust_and_policy
+from sse_py.model.listener import Listener
 from sse_py.model.policy import Policy
 from sse_py.model.trust import Trust
 from sse_py.text.phones import PHONES
@@ -83,6 +84,7 @@ class Model:
     info: ModelInfo
     tdnn: Tdnn
     scorer: Ensemble
+    listener: Listener
     trust: Trust
     policy: Policy
     digest: str = ""
@@ -92,6 +94,7 @@ class Model:
         write_json(folder / "model.json", self.info.model_dump())
         self.tdnn.save(folder)
         self.scorer.save(folder, "scorer")
+        self.listener.save(folder)
         self.trust.save(folder)
         write_json(folder / "policy.json", self.policy.model_dump())
 
@@ -100,7 +103,8 @@ class Model:
         info = ModelInfo.read(folder)
         try:
             trust, policy = read_trust_and_policy(folder, info.rubric)
-            parts = Tdnn.load(folder), Ensemble.load(folder, "scorer"), Trust.load(folder, trust)
+            tdnn, scorer = Tdnn.load(folder), Ensemble.load(folder, "scorer")
+            parts = tdnn, scorer, read_listener(folder, tdnn), Trust.load(folder, trust)
             return cls(info, *parts, Policy(**policy), folder_digest(folder))
         except (OSError, LookupError, TypeError, ValueError, SafetensorError) as error:
             raise _damaged(folder, error) from None

@@ -6,11 +6,15 @@ The files of weights have not changed, so a folder is never rewritten.
 from pathlib import Path
 from typing import Any
 
+from sse_py.asr.tdnn import Tdnn
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_json
 from sse_py.core.rubric import Rubric
+from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo, untrained_ear
+from sse_py.model.perceptron import Perceptron
 
 MODEL_FORMAT = 2
+FIRST_HEAD_WEIGHTS, FIRST_BIAS, FIRST_CHOICE_WEIGHTS = (2.0, 2.0), -7.0, (0.3, 0.1)
 
 
 def read_format(folder: Path) -> int:
@@ -37,3 +41,13 @@ def read_trust_and_policy(folder: Path, rubric: Rubric) -> tuple[dict[str, Any],
     percentiles = trust["aspects"][rubric.main_aspect]["response"]["percentiles"]
     policy = {**trust.pop("audio_limits"), "doubt_percentiles": percentiles}
     return {**trust, "predictor": "ddn" if "ddn" in trust["grader"] else trust["grader"]}, policy
+
+
+def read_listener(folder: Path, tdnn: Tdnn) -> Listener:
+    if read_format(folder) > 1:
+        return Listener.load(folder)
+    # Format 1 had none, so the leads of its TDNN's own heads decide, and its marks stand.
+    weights = [0.0, 0.0, *FIRST_HEAD_WEIGHTS]
+    info = ListenerInfo(choice_weights=[0.0, 0.0, *FIRST_CHOICE_WEIGHTS])
+    judge = Perceptron.linear(weights, FIRST_BIAS)
+    return Listener(info, untrained_ear(tdnn), judge, UNCHANGED, UNCHANGED, None)

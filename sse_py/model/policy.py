@@ -1,10 +1,17 @@
 """Every threshold between the networks' evidence and a verdict. It is the model's policy.json."""
 
+from collections.abc import Iterable
+
 from pydantic import BaseModel, ConfigDict
+
+from sse_py.core.rubric import WRONG_PHONE_BELOW
 
 
 class Policy(BaseModel):
-    """Stage 11 fits the limits for audio and doubt. The others were set on training speakers."""
+    """The recipe fits the limits for audio, doubt and wrong sounds.
+
+    The others were set on training speakers.
+    """
 
     model_config = ConfigDict(frozen=True, extra="forbid")
 
@@ -22,6 +29,11 @@ class Policy(BaseModel):
     """Of the main aspect's std, on speakers that the scorer did not learn from."""
 
     mispronounced_below: float = 7.0
-    doubtful_phone_below: float = 1.5
-    heard_margin: float = 1.0
-    """In nats a frame: how far another phone must lead before it is reported as heard."""
+    wrong_sound_above: float = 0.5
+    """The listener's probability that a sound was another, was dropped or was added."""
+
+    def is_marked_down(self, word: float, phones: Iterable[float]) -> bool:
+        """Whether raters would call a word wrong, given its accuracy and its phones'."""
+        return (
+            round(word, 1) < self.mispronounced_below or round(min(phones), 2) < WRONG_PHONE_BELOW
+        )

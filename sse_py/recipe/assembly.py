@@ -1,11 +1,16 @@
 """Put the outputs of the training steps together as a model."""
 
+from pathlib import Path
+
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.config import EncoderConfig
+from sse_py.core.errors import UserError
 from sse_py.core.files import read_json
 from sse_py.encoders.hub import locate
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model, ModelInfo
+from sse_py.model.listener import Listener
+from sse_py.model.location import initial_model
 from sse_py.model.policy import Policy
 from sse_py.model.trust import Trust
 from sse_py.recipe.engine.step import Job
@@ -18,7 +23,17 @@ MODEL_INPUTS = {
     "tdnn": "train_tdnn or reuse_tdnn",
     "ali": "align",
     "scorer": "train_scorer",
+    "listener": "train_listener or reuse_listener",
 }
+LIMITS_FILE = "limits.json"
+"""The listener's part of the policy, in its step's output."""
+
+
+def initial_folder(job: Job) -> Path:
+    folder = initial_model(job.config.init_model)
+    if folder is None:
+        raise UserError("init_model is 'none', so there is nothing to reuse. Train this part.")
+    return folder
 
 
 def trained_scorer(job: Job) -> Ensemble:
@@ -36,4 +51,5 @@ def assemble(job: Job, trust: Trust, policy: Policy) -> Model:
         transcriber=next((e for e in encoders if locate(e).can_transcribe), EncoderConfig()),
         align=job.upstream_options("ali")["align"],
     )
-    return Model(info, Tdnn.load(job.inputs["tdnn"]), trained_scorer(job), trust, policy)
+    tdnn, listener = Tdnn.load(job.inputs["tdnn"]), Listener.load(job.inputs["listener"])
+    return Model(info, tdnn, trained_scorer(job), listener, trust, policy)

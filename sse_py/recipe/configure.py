@@ -81,6 +81,11 @@ def main() -> None:
 
 def _check_late_options(config: Config) -> None:
     """Now, and not an hour into the run. The imports are slow, so defaults are not checked."""
+    if config.evaluation.natives:
+        from sse_py.experiments.hearing_figures import native_rows
+
+        for table in config.evaluation.natives:
+            native_rows(Path(table))
     graders = [] if config.uncertainty.graders == "all" else config.uncertainty.graders
     if {*config.scorer.losses, *graders} - {*Config().scorer.losses, *Config().uncertainty.graders}:
         from sse_py.train.graders import GRADERS
@@ -125,6 +130,7 @@ def _with_full_paths(config: Config, must_exist: Collection[str]) -> dict[str, A
             if key in must_exist and not Path(path).exists():
                 raise UserError(f"{path} does not exist. Check the path.")
             values[section][name] = os.path.abspath(path)
+    values["evaluation"]["natives"] = list(map(os.path.abspath, config.evaluation.natives))
     for encoder in values["encoders"]:
         if Path(encoder["name"]).is_dir():
             encoder["name"] = os.path.abspath(encoder["name"])

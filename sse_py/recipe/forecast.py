@@ -8,7 +8,7 @@ from sse_py.tables.utterance import Utterance
 
 # Minutes for an hour of audio with whisper-base, from the Time table of that recipe's RESULTS.md.
 EVERY_HOUR, TRAINING_HOUR_A_REFERENCE, RATED_HOUR = 1.2, 0.12, 3.4
-FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 22, 4.5
+FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 40, 6.8
 BYTES_PER_LAYER_FRAME = 2 * 512
 FEATURE_SHARE = 0.2
 

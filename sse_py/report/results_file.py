@@ -71,3 +71,12 @@ def _columns(result: Result, aspects: Sequence[str]) -> Iterator[tuple[str, Any]
         for error in WORD_ERRORS:
             yield error, " ".join(word.text for word in result.words if word.error == error)
     yield "reasons", " ".join(f"{reason.code}: {reason.message}" for reason in result.reasons)
+    if isinstance(result, Assessment):
+        # Last, so that no column has moved since the first release.
+        said = [word for word in result.words if word.in_prompt]
+        yield "self_corrected", " ".join(w.text for w in said if w.error == "self_corrected")
+        yield "misstressed", " ".join(word.text for word in said if word.is_misstressed)
+        yield "heard_text", "; ".join(f"{w.text} → {w.heard_text}" for w in said if w.heard_text)
+        likeliest = result.choices[0] if result.choices else None
+        yield "choice", likeliest and likeliest.text
+        yield "choice_probability", likeliest and likeliest.probability

@@ -4,6 +4,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from sse_py.assess.assessment import Assessment
+from sse_py.report.advice import remarks, spelt_parts
 
 FILE_FAULTS = {
     "missing_audio": "The audio file was not found.",
@@ -25,6 +26,7 @@ def shown(assessment: Assessment) -> dict[str, Any]:
         if not assessment.audio_digest:
             reason["message"] = FILE_FAULTS.get(reason["code"], reason["message"])
     for word, own in zip(fields["words"], assessment.words, strict=True):
+        word.update(parts=spelt_parts(own), remarks=remarks(own), misstressed=own.is_misstressed)
         for phone, is_missed in zip(word["phones"], own.missed, strict=True):
             phone["missed"] = is_missed
     return fields

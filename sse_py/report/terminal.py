@@ -5,11 +5,13 @@ import shutil
 import textwrap
 
 from sse_py.assess.assessment import Assessment, WordResult
+from sse_py.report.advice import remarks, spelt_parts
 from sse_py.text.syllables import STRESS_MARKS
 
 MARKS = {
     "none": "{}",
     "mispronounced": "*{}*",
+    "self_corrected": "~{}",
     "omitted": "[{}]",
     "inserted": "+{}",
     "repeated": "({})",
@@ -21,6 +23,8 @@ RED, RESET = "\x1b[1;31m", "\x1b[0m"
 def render(assessment: Assessment, colour: bool = False) -> str:
     lines = [f"{assessment.id or 'recording'}: {assessment.status.replace('_', ' ')}"]
     lines += [f"  {reason.message}" for reason in assessment.reasons]
+    if assessment.choices:
+        lines += ["", *(f"  {c.probability:4.0%}  {c.text}" for c in assessment.choices)]
     if assessment.scores:
         lines += ["", *_scores(assessment), "", *_reading(assessment)]
     text = "\n".join(map(printable, lines))
@@ -51,21 +55,29 @@ def _reading(assessment: Assessment) -> list[str]:
     used = {word.error for word in assessment.words} - {"none"}
     if used:
         lines.append("  key: " + "  ".join(m.format(e) for e, m in MARKS.items() if e in used))
-    weak = [word for word in assessment.words if word.error == "mispronounced"]
-    width = max((len(word.text) for word in weak), default=0)
+    noted = [
+        w for w in assessment.words if w.error == "mispronounced" or (w.in_prompt and remarks(w))
+    ]
+    width = max((len(_spelt(word)) for word in noted), default=0)
     details = [
-        f"  {word.text:<{width}}  {word.accuracy:4.1f}"
-        f"  expected /{' '.join(_expected(word))}/"
-        f"  heard /{' '.join(phone.heard_ipa or '-' for phone in word.phones)}/"
-        for word in weak
+        f"  {_spelt(word):<{width}}  {word.accuracy:4.1f}  "
+        + "; ".join([*_sounds(word), *remarks(word)])
+        for word in noted
     ]
     return [*lines, "", *details] if details else lines
 
 
-def _expected(word: WordResult) -> list[str]:
-    """Each phone, with the stress mark of the syllable that it begins."""
+def _spelt(word: WordResult) -> str:
+    return "".join(f"<{text}>" if is_wrong else text for text, is_wrong in spelt_parts(word))
+
+
+def _sounds(word: WordResult) -> list[str]:
+    if word.error != "mispronounced":
+        return []
     marks = {s.start: s.ipa[0] for s in word.syllables if s.ipa[0] in STRESS_MARKS.values()}
-    return [f"{marks.get(phone.start, '')}{phone.ipa}" for phone in word.phones]
+    expected = [marks.get(phone.start, "") + (phone.ipa or "-") for phone in word.phones]
+    heard = [phone.heard_ipa or "-" for phone in word.phones]
+    return [f"expected /{' '.join(expected)}/  heard /{' '.join(heard)}/"]
 
 
 def _label(word: WordResult) -> str:

@@ -20,7 +20,7 @@ from sse_py.server.playable import Playable
 from sse_py.server.refusals import Refusal, RefusedError
 
 SCORE_PATH, FEEDBACK_PATH = "/v1/score", "/v1/feedback"
-FIELDS = ("audio", "text", "phones")
+FIELDS = ("audio", "text", "phones", "choices")
 TOO_BIG = ("too_large", "too_long", "prompt_too_long")
 HUNG_UP = 499
 REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -43,6 +43,9 @@ TextField = Annotated[
 PhonesField = Annotated[
     str, Form(description="Its pronunciation, as in `W IY | K AO L`.", examples=[""])
 ]
+ChoicesField = Annotated[
+    str, Form(description="Prompts of which one was said, as in `ship|sheep`.", examples=[""])
+]
 
 
 def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
@@ -51,14 +54,22 @@ def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
     # An upload is read only when its turn comes, so that a waiting one takes no memory.
     @router.post(SCORE_PATH, response_model=Assessment, responses=REFUSALS)
     async def score(
-        request: Request, audio: AudioField, text: TextField = "", phones: PhonesField = ""
+        request: Request,
+        audio: AudioField,
+        text: TextField = "",
+        phones: PhonesField = "",
+        choices: ChoicesField = "",
     ) -> Response:
         """Assess one recording. Check `status`, since `scores` may be null."""
 
         def work() -> Response:
             name = PureWindowsPath(audio.filename or "")
             assessment = scorer.score(
-                audio.file.read(), text or None, phones=phones or None, id=name.stem or None
+                audio.file.read(),
+                text or None,
+                phones=phones or None,
+                choices=choices or None,
+                id=name.stem or None,
             )
             assessment.audio = name.name or None
             return _answer(assessment)

@@ -52,7 +52,7 @@ def standard_names(cells: Mapping[str, Sequence[str]], table: str) -> dict[str, 
         return names | {worded[0]: "text"}
     others = (name for name in cells if names[name] not in NOT_PROMPTS)
     unused = worded or [name for name in others if _are_sentences(cells[name])] or named
-    if unused and "phones" not in cells:
+    if unused and not {"phones", "choices"} & set(cells):
         raise UserError(
             f"{table} has no 'text' column, but {' or '.join(map(repr, unused))} may hold its "
             f"prompts. Name the column of prompts 'text'. {TO_TRANSCRIBE}"

@@ -12,7 +12,7 @@ from sse_py.text.variants import further_pronunciations
 
 
 @cache
-def _cmudict() -> dict[str, list[str]]:
+def dictionary() -> dict[str, list[str]]:
     # Phones stay unparsed until they are asked for: parsing all would add a second to start-up.
     entries: dict[str, list[str]] = {}
     for line in (
@@ -25,7 +25,7 @@ def _cmudict() -> dict[str, list[str]]:
 
 def stressed_phones(word: str) -> list[str]:
     """CMUdict's first pronunciation of a word that it has, with stress digits."""
-    return _cmudict()[word.lower()][0].partition("#")[0].split()
+    return dictionary()[word.lower()][0].partition("#")[0].split()
 
 
 class Lexicon:
@@ -50,7 +50,7 @@ class Lexicon:
     def look_up(self, word: str) -> list[Marked]:
         """The listed pronunciations, the usual one first; none for an unknown word."""
         key = word.lower()
-        usual = [entry.partition("#")[0].strip() for entry in _cmudict().get(key, ())]
+        usual = [entry.partition("#")[0].strip() for entry in dictionary().get(key, ())]
         listed = map(parse_phones, [*usual, *further_pronunciations(key, usual)])
         return list(dict.fromkeys(self.own.get(key) or listed))
 

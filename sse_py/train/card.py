@@ -12,7 +12,7 @@ CREDITS = {
     ),
     "librispeech": "LibriSpeech (Panayotov et al., ICASSP 2015, OpenSLR 12 and 31, CC BY 4.0)",
     "custom": "a corpus of the person who ran the recipe",
-    "reused": "none; the TDNN is that of the model below",
+    "reused": "none; both are those of the model below",
     "synthetic": "synthetic speech with planted errors, which says nothing of real learners",
 }
 FINER_SOURCES = {
@@ -37,13 +37,14 @@ A scorer of read English, written by sse-py {info.written_by} in model format {i
 | Frozen encoder, not included | {encoders} |
 | Rated speech | {len(rated)} recordings of {len({u.speaker for u in rated})} speakers |
 | Its source | {CREDITS.get(corpus, corpus)} |
-| Native speech, for the TDNN | {CREDITS.get(native, native)} |
+| Native speech, for the TDNN and the listener | {CREDITS.get(native, native)} |
 
 ## Use and limits
 
 The scores imitate that corpus's raters. They are meant for practice and for helping a teacher, and
 should not decide anything important alone. Speakers, rooms and microphones unlike the corpus's may
-be scored wrongly. Pronunciations are American, from CMUdict. Grammar and content are not judged.
+be scored wrongly. Pronunciations are from CMUdict, and usual British ones are accepted. Grammar and
+content are not judged.
 
 The RESULTS.md of the recipe that trained this model has its measured agreement with the raters.
 """

@@ -4,7 +4,7 @@ import logging
 import math
 from collections.abc import Callable, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Protocol, TypeVar
 
 import numpy as np
 import torch
@@ -16,6 +16,13 @@ from sse_py.core.files import seed_of, write_file
 from sse_py.core.frames import Arrays
 from sse_py.core.progress import track
 
+
+class HasLength(Protocol):
+    @property
+    def length(self) -> int: ...
+
+
+Timed = TypeVar("Timed", bound=HasLength)
 Batch = TypeVar("Batch")
 Item = TypeVar("Item")
 WARM_UP_SHARE = 0.1
@@ -47,6 +54,18 @@ def shuffled_batches(
 ) -> list[list[Item]]:
     order = [items[index] for index in rng.permutation(len(items))]
     return [order[start : start + size] for start in range(0, len(order), size)]
+
+
+def batches_by_length(
+    items: Sequence[Timed], frames: int, rng: np.random.Generator
+) -> list[list[Timed]]:
+    """Batches of similar lengths in random order, each with its longest first as k2 wants."""
+    batches: list[list[Timed]] = [[]]
+    for item in sorted(items, key=lambda r: r.length * rng.uniform(0.9, 1.1)):
+        if batches[-1] and (len(batches[-1]) + 1) * item.length > frames:
+            batches.append([])
+        batches[-1].append(item)
+    return [sorted(batches[i], key=lambda r: -r.length) for i in rng.permutation(len(batches))]
 
 
 def fit(

@@ -15,6 +15,8 @@ from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
 from sse_py.model.prompt_match import PromptMatch, match_evidence
 from sse_py.tables.utterance import Utterance
+from sse_py.text.phones import without_stress
+from sse_py.train.listener.near_misses import KINDS, any_miss
 from sse_py.train.other_prompts import OtherPrompts
 
 MAX_EXCERPT_WORDS = 3
@@ -63,7 +65,8 @@ def _harder_pairs(
 ) -> Iterator[tuple[Words, Acoustics, bool]]:
     """Prompts with their speech, and whether they match, beyond whole sentences.
 
-    Without these, an unfinished reading, added talk or a short prompt would pass for a wrong one.
+    Without these, an unfinished reading, added talk, a short prompt or one wrong sound in it would
+    pass for a wrong prompt.
     """
     rng = np.random.default_rng(seed)
     unfinished, talks_on = [*words, *other], words[: max(len(words) // 3, 2)]
@@ -74,3 +77,5 @@ def _harder_pairs(
     excerpt = Acoustics(acoustics.chain[frames], acoustics.posteriors[frames])
     yield words[first : first + count], excerpt, True
     yield other[-count:], excerpt, False
+    near_miss = without_stress(any_miss(words[first][0], str(rng.choice(KINDS)), rng))
+    yield [[near_miss], *words[first + 1 : first + count]], excerpt, True

@@ -52,6 +52,13 @@ def test_no_word_stretches_over_other_speech():
     assert alignment.extras.tolist() == [[NO_WORD, 12 * 30, 152 * 30]]
 
 
+def test_a_reader_may_go_back_for_a_skipped_word_after_long_talk():
+    talk = "S IY Z UW " * 8
+    alignment = align(f"DH AH R AE N SIL {talk} SIL D AO G R AE N HH OW M")
+    assert np.unique(alignment.words).tolist() == [0, 1, 2, 3]
+    assert alignment.extras[:, 0].tolist() == [2, NO_WORD]
+
+
 def test_a_doubled_consonant_stays_two_phones():
     alignment = align("N AY T T AY M", "N AY T | T AY M")
     assert [PHONES[p] for p in alignment.phones] == ["N", "AY", "T", "T", "AY", "M"]

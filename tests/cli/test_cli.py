@@ -60,6 +60,20 @@ def test_the_terminal_marks_weak_words_and_shows_their_sounds(tmp_path):
     ).stdout
     assert "Answer the *telephone* [quickly ]" in printed
     assert "expected /ˈt ɛ l ə ˌf oʊ n/  heard /f ɛ l ə f oʊ n/" in printed
+    assert "<t>elephone" in printed
+
+
+def test_choices_are_an_option_and_a_column(tmp_path):
+    take = save(tmp_path / "a.wav", say("vest"))
+    printed = sse("score", take, "--choices", "west|vest", "--text", "west").stdout
+    assert re.search(r"\d+%  vest\n +\d+%  west", printed)
+    assert re.search("<w>est .* you said “vest”", printed)
+    (tmp_path / "t.csv").write_text("Audio;Choices\na.wav;west | vest\na.wav;west\n")
+    sse("score", "--table", tmp_path / "t.csv", "--out", tmp_path / "r.csv", status=1)
+    good, bad = read_csv(tmp_path / "r.csv")
+    assert (good["choice"], good["text"], good["text_source"]) == ("vest", "vest", "prompt")
+    assert float(good["choice_probability"]) > 0.5
+    assert bad["reasons"].startswith("bad_choices: Give 2 to 20")
 
 
 def test_a_table_is_scored_past_its_bad_rows_and_its_text_stays_text(take, tmp_path):

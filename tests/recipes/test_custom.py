@@ -26,6 +26,7 @@ QUICK = [
     "--set=scorer.epochs=8",
     "--set=augment.copies=0",
     "--set=evaluation.shifted_sample=4",
+    "--set=evaluation.hearing_sample=4",
     "--set=uncertainty.unscripted_sample=2",
     '--set=uncertainty.graders=["ddn", "ddn_mt_unrated"]',
 ]
@@ -151,6 +152,7 @@ def paper(demo, custom, tmp_path_factory):
         *("corpus.kind=custom", "tdnn.width=64", "tdnn.dilations=[1, 2]", "tdnn.epochs=6"),
         *("tdnn.batch_frames=600", "tdnn.learning_rate=0.005", "lang.pieces=60", "pseudo.count=6"),
         *("anchor.epochs=1", "scorer.baselines=[]"),
+        *("listener.folds=2", "listener.word_lists=20", "listener.references=1"),
         *("paper.seeds=1", "paper.epochs=2"),
     ]  # fmt: skip
     for number, name in enumerate([*encoders, "openai/whisper-tiny"], 1):
@@ -172,12 +174,14 @@ def test_the_papers_configuration_gives_its_table_and_a_model(paper):
     assert read_json(paper / "results.json")["test"]["sounds"]["pcc"] > 0.5
 
 
-def test_a_model_from_nothing_gets_phone_scores_from_gop_and_no_stress(paper):
+def test_a_model_from_nothing_needs_no_ratings_of_phones_or_stress(paper):
     assert read_json(paper / "model" / "model.json")["finer_scores_from"] == "gop"
     spoken = next(read_utterances(paper / "data" / "learners", ["test"]))
     words = Scorer.load(paper / "model").score(spoken.audio, spoken.text).words
-    assert words
-    assert all(word.stress is None for word in words)
+    said = [word for word in words if word.in_prompt and word.start is not None]
+    assert said
+    assert all(word.phones[0].alternatives and 5 <= word.stress <= 10 for word in said)
+    assert read_json(paper / "results.json")["hearing"]["learners"]["choices"]["share"] > 0.5
 
 
 def test_the_recipe_asks_for_a_corpus(tmp_path):

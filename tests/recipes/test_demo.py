@@ -30,6 +30,7 @@ QUICK_CHECKS = [
     '--set=uncertainty.graders=["ddn"]',
     "--set=uncertainty.unscripted_sample=1",
     "--set=evaluation.shifted_sample=3",
+    "--set=evaluation.hearing_sample=1",
     "--set=scorer.baselines=[]",
 ]
 
@@ -47,6 +48,13 @@ def test_the_demo_learns_its_planted_errors(demo):
     assert found["recordings"]["test"] == {"scored": 40, "skipped": 0}
     assert (demo / "eval" / "bands.png").stat().st_size
     assert "LF-MMI: epoch 1 of" in (demo / "log" / "train_tdnn.tdnn.log").read_text()
+
+
+def test_the_demos_listener_hears_changed_prompts(demo):
+    found = results(demo)["hearing"]["learners"]
+    assert found["near_misses"]["share"] > 0.5 > 0.2 > found["false_flags"]["share"]
+    assert found["choices"]["share"] > 0.8
+    assert "## Hearing what was said" in (demo / "eval" / "RESULTS.md").read_text()
 
 
 def test_stage_13_has_shifted_sets_and_a_page(demo):
@@ -110,9 +118,15 @@ def test_a_rerun_skips_everything(demo):
 
 def test_an_edited_option_redoes_only_what_follows_from_it(demo, work):
     edit = ["--set", "scorer.epochs=1", *QUICK_CHECKS]
-    assert rebuilt(run(*stages(work, 9, 10), *edit)) == ["scorer"]
+    assert rebuilt(run(*stages(work, 9, 10), *edit)) == ["scorer", "listener"]
     assert "stale" in run(*stages(work, 13), *edit, ok=False)
-    assert rebuilt(run(*stages(work, 11, 13), *edit))[-4:] == ["model", "channels", "ages", "eval"]
+    assert rebuilt(run(*stages(work, 11, 13), *edit))[-5:] == [
+        "model",
+        "channels",
+        "ages",
+        "hearing",
+        "eval",
+    ]
     assert results(work)["test"] != results(demo)["test"]
 
 
@@ -121,7 +135,12 @@ def test_edited_audio_is_redone_and_bad_recordings_are_listed_and_counted(work, 
     folder = corpus / "WAVE" / "SPEAKER0001"
     (folder / "00010000.WAV").write_text("not audio")
     soundfile.write(folder / "00010001.WAV", np.zeros(300), 16000)
-    quick = ["--set=anchor.epochs=1", "--set=scorer.epochs=1", "--set=pseudo.count=7"]
+    quick = [
+        "--set=anchor.epochs=1",
+        "--set=scorer.epochs=1",
+        "--set=pseudo.count=7",
+        "--set=listener.epochs=1",
+    ]
     output = run(
         "--work",
         work,

@@ -42,6 +42,16 @@ def test_eight_clients_at_once_get_the_librarys_assessment(client, scorer, take)
     assert answers == [expected] * 8
 
 
+def test_choices_are_a_form_field(client, take):
+    def ask(choices):
+        files = {"audio": take.read_bytes()}
+        return client.post("/v1/score", files=files, data={"choices": choices})
+
+    answer = ask(f"Good morning|{TEXT}").json()
+    assert (answer["text"], answer["choices"][0]) == (TEXT, {"text": TEXT, "probability": 1})
+    assert cause(ask("Good morning")) == (422, "bad_choices")
+
+
 def test_silence_is_assessed_and_is_no_fault_of_the_request(client):
     response = post(client, wav(np.zeros(16000)), text="")
     assert (response.status_code, response.json()["status"]) == (200, "no_speech")

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from sse_py.report.class_results import ClassResults
 from sse_py.report.site import write_site
+from tests.speech import save, say
 from tests.web.helpers import HOSTILE, SSE, TEXT, serving
 
 
@@ -47,6 +48,28 @@ def test_a_word_plays_alone_and_shows_its_sounds(page, site, results):
         expect(page.get_by_role("heading", level=1)).to_contain_text(heading)
         assert not page.evaluate("window.hacked")
     expect(page.locator("#feedback")).to_contain_text("not found")
+
+
+def test_a_page_marks_the_wrong_letters_and_names_the_word_and_the_stress_heard(
+    page, scorer, tmp_path
+):
+    take, text = (
+        save(tmp_path / "a.wav", say("open the window and look vest")),
+        "Open the window and look west",
+    )
+    phones = "OW1 P AH0 N | DH AH0 | W IH0 N D OW1 | AH0 N D | L UH1 K | W EH1 S T"
+    result = scorer.score(take, text, phones=phones, choices=[text, f"Shut the door {HOSTILE}"])
+    (tmp_path / "r.jsonl").write_text(result.to_json())
+    write_site(ClassResults.read(tmp_path / "r.jsonl"), tmp_path / "site")
+    page.goto((tmp_path / "site" / "recordings" / "1.html").as_uri())
+    expect(page.locator(".choices li")).to_have_text(
+        [f"100% {text}", f"0% Shut the door {HOSTILE}"]
+    )
+    expect(page.locator(".remark")).to_have_text("You stressed /ˈwɪn.doʊ/, not /wɪn.ˈdoʊ/.")
+    expect(page.locator(".stressed")).to_have_text("ˈdoʊ")
+    expect(page.locator(".word.mispronounced mark")).to_have_text("w")
+    page.get_by_role("button", name="you said “vest”").click()
+    expect(page.locator(".remark")).to_have_text("You said “vest”.")
 
 
 def test_a_persons_scores_stand_in_the_report(page, desk, results, tmp_path):

@@ -71,6 +71,7 @@ def _run(job: Job) -> None:
 
     channels, ages = (read_json(job.inputs[name] / "shifts.json") for name in ("channels", "ages"))
     results["scorer"] = read_json(job.inputs["channels"] / "scorer.json")
+    results["hearing"] = read_json(job.inputs["hearing"] / "hearing.json")
     if channels:
         results["shifts"] = channels | ages
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
@@ -134,7 +135,7 @@ def _times(job: Job, started: float) -> list[Row]:
         (declared(made.step).stage, f"{made.step} ({made.path.name})", made.stamp["seconds"])
         for made in [
             *Artifact.read(job.inputs["channels"]).lineage(),
-            Artifact.read(job.inputs["ages"]),
+            *(Artifact.read(job.inputs[name]) for name in ("ages", "hearing")),
         ]
     ]
     steps.append((STEP.stage, job.step, round(time.monotonic() - started, 1)))
@@ -163,6 +164,7 @@ STEP = Step(
         "model": "export_model",
         "channels": "shift_channels",
         "ages": "shift_ages",
+        "hearing": "measure_hearing",
     },
     run=_run,
     finish=_finish,

@@ -10,7 +10,7 @@ from sse_py.core.files import read_json, write_json
 from sse_py.core.progress import track
 from sse_py.model.trust import Trust, TrustInfo, save_groups
 from sse_py.model.vectors import Response, Vectoriser
-from sse_py.recipe.assembly import MODEL_INPUTS, assemble, trained_scorer
+from sse_py.recipe.assembly import LIMITS_FILE, MODEL_INPUTS, assemble, trained_scorer
 from sse_py.recipe.doubtful_speech import DoubtfulSpeech
 from sse_py.recipe.engine.step import Job, Step
 from sse_py.recipe.stores import HearingStore, read_examples
@@ -77,6 +77,7 @@ def _run(job: Job) -> None:
         ),
     )
     policy = fit_policy(sample, heard.hearing, info.aspects[rubric.main_aspect].response)
+    policy = policy.model_copy(update=read_json(job.inputs["listener"] / LIMITS_FILE))
     head = fit_unscripted_head([e for e in examples if e.utterance.split == "train"])
     trust = Trust(info, vectoriser, {aspect: own.state for aspect, own in fitted.items()}, head)
     dev = [u for u in utterances if u.split == "dev" and rubric.main_aspect in u.ratings]

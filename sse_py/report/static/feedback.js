@@ -7,7 +7,14 @@ const STATUS_HEADINGS = {
   no_speech: "No score.",
   error: "No score.",
 };
-const WORD_NOTES = { none: "✓", mispronounced: "✗", omitted: "not said", inserted: "+ extra", repeated: "↻ again" };
+const WORD_NOTES = {
+  none: "✓",
+  mispronounced: "✗",
+  self_corrected: "✓ corrected",
+  omitted: "not said",
+  inserted: "+ extra",
+  repeated: "↻ again",
+};
 const MAX_WORD_LETTERS = 40;
 
 // One recording's feedback, as the report, the home page and the review desk all show it.
@@ -18,6 +25,7 @@ function showFeedback(holder, { assessment, trace, audio: source, audio_fault: f
   holder.replaceChildren();
   filled(holder, {}, [
     notices(assessment),
+    choices(assessment),
     scoreTiles(assessment, byPerson ?? {}),
     reading(assessment, audio && wordPlayer(audio)),
     element(
@@ -42,6 +50,15 @@ function notices({ status, reasons }) {
   if (!reasons.length) return null;
   const heading = STATUS_HEADINGS[status] && element("strong", {}, `${STATUS_HEADINGS[status]} `);
   return element("p", { class: "notice" }, heading, reasons.map((reason) => reason.message).join(" "));
+}
+
+function choices({ choices: offered }) {
+  if (!offered) return null;
+  const rows = offered.map(({ text, probability }) =>
+    element("li", {}, element("b", {}, `${Math.round(100 * probability)}%`), ` ${text}`),
+  );
+  const title = element("h2", {}, "Which was said");
+  return element("section", { class: "card" }, title, element("ol", { class: "choices" }, rows));
 }
 
 function scoreTiles({ scores, scale: [low, high] }, byPerson) {
@@ -127,7 +144,7 @@ function reading(assessment, play) {
       buttons[next].focus();
     };
   });
-  choose(Math.max(words.findIndex((word) => word.error === "mispronounced"), 0));
+  choose(Math.max(words.findIndex((word) => word.error === "mispronounced" || word.misstressed), 0));
 
   const rate = assessment.words_correct_per_minute;
   const said = assessment.completeness === null ? "" : `${Math.round(100 * assessment.completeness)}% said, `;
@@ -146,15 +163,23 @@ function shortText({ text }) {
   return text.length > MAX_WORD_LETTERS ? `${text.slice(0, MAX_WORD_LETTERS)}…` : text;
 }
 
+// With the letters that were said wrongly marked.
+function spelt(word) {
+  if (word.text.length > MAX_WORD_LETTERS) return shortText(word);
+  return word.parts.map(([text, isWrong]) => (isWrong ? element("mark", {}, text) : text));
+}
+
 function wordButton(word) {
-  const isScored = word.error === "none" || word.error === "mispronounced";
-  const score = isScored ? ` ${word.accuracy.toFixed(1)}` : "";
-  const spoken = `${shortText(word)}, ${word.error === "none" ? "correct" : word.error}${score}`;
+  const score = word.start !== null && word.accuracy !== null ? ` ${word.accuracy.toFixed(1)}` : "";
+  const verdict = word.error === "none" ? "correct" : word.error.replace("_", "-");
+  const spoken = [`${shortText(word)}, ${verdict}${score}`, ...word.remarks].join("; ");
+  const heard = word.heard_text && word.error !== "self_corrected" && `said “${word.heard_text}”`;
+  const notes = [WORD_NOTES[word.error] + score, heard, word.misstressed && "ˈ stress"].filter(Boolean);
   return element(
     "button",
-    { type: "button", class: `word ${word.error}`, "aria-label": spoken },
-    element("span", {}, shortText(word)),
-    element("small", {}, WORD_NOTES[word.error] + score),
+    { type: "button", class: `word ${word.error}${word.misstressed ? " misstressed" : ""}`, "aria-label": spoken },
+    element("span", {}, spelt(word)),
+    notes.map((note) => element("small", {}, note)),
   );
 }
 
@@ -163,15 +188,17 @@ function sounds(word) {
   const column = (attributes, ...cells) =>
     element("li", attributes, cells.map((cell) => element("span", {}, cell ?? "–")));
   const columns = word.phones.map(({ ipa, heard_ipa: heard, accuracy, missed }) => {
-    const score = accuracy?.toFixed(1).concat(missed ? " ✗" : "");
+    const score = [accuracy?.toFixed(1), missed && "✗"].filter(Boolean).join(" ") || null;
     const spoken = `expected ${ipa ?? "nothing"}, heard ${heard ?? "nothing"}, ${score ?? "no score"}`;
     return column({ class: missed ? "missed" : "", "aria-label": spoken }, ipa, heard, score);
   });
   const names = column({ class: "quiet", "aria-hidden": true }, "Expected", "Heard", "Score / 2");
-  const ipa = word.syllables.length ? ` /${word.syllables.map((syllable) => syllable.ipa).join("")}/` : "";
-  const stress = word.stress == null ? "" : `; its stress scores ${word.stress.toFixed(1)}`;
+  const syllables = word.syllables.map(({ ipa, stressed }) =>
+    stressed && word.syllables.length > 1 ? element("b", { class: "stressed" }, ipa) : ipa,
+  );
   return [
-    element("p", {}, element("b", {}, `“${shortText(word)}”`), ipa, element("span", { class: "quiet" }, stress)),
+    element("p", {}, element("b", {}, `“${shortText(word)}”`), syllables.length ? [" /", ...syllables, "/"] : null),
+    ...word.remarks.map((remark) => element("p", { class: "remark" }, `${capitalised(remark)}.`)),
     element("ol", { class: "sounds" }, names, columns),
   ];
 }

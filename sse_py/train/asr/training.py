@@ -13,7 +13,7 @@ from sse_py.asr.prompt_graph import Words
 from sse_py.core.config import TdnnConfig
 from sse_py.train.asr.lfmmi import LfMmi
 from sse_py.train.asr.tdnn import TrainableTdnn
-from sse_py.train.loop import fit, spread
+from sse_py.train.loop import batches_by_length, fit, spread
 
 RECORDINGS_FOR_STATISTICS = 100
 
@@ -53,7 +53,7 @@ def train_tdnn(
 
     fit(
         model,
-        lambda rng: _batches(readings, config.batch_frames, rng),
+        lambda rng: batches_by_length(readings, config.batch_frames, rng),
         loss_of,
         name="LF-MMI",
         epochs=config.epochs,
@@ -62,15 +62,3 @@ def train_tdnn(
         checkpoint=checkpoint,
     )
     return model
-
-
-def _batches(
-    readings: Sequence[NativeReading], frames: int, rng: np.random.Generator
-) -> list[list[NativeReading]]:
-    """Batches of similar lengths in random order, each with its longest first as k2 wants."""
-    batches: list[list[NativeReading]] = [[]]
-    for reading in sorted(readings, key=lambda r: r.length * rng.uniform(0.9, 1.1)):
-        if batches[-1] and (len(batches[-1]) + 1) * reading.length > frames:
-            batches.append([])
-        batches[-1].append(reading)
-    return [sorted(batches[i], key=lambda r: -r.length) for i in rng.permutation(len(batches))]

@@ -1,0 +1,161 @@
+"""Train the listener's judge on pseudo references, then its markers and its stress.
+
+Every take is heard by an ear, and scored by a scorer, that did not learn from its speaker.
+"""
+
+import logging
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import fields, replace
+from typing import TypeVar
+
+import numpy as np
+from safetensors.numpy import load_file
+
+from sse_py.asr.tdnn import Tdnn
+from sse_py.core.errors import UserError
+from sse_py.core.files import read_json, seed_of, write_json
+from sse_py.core.frames import Arrays, save_arrays
+from sse_py.features.analysis import Hearing, describe
+from sse_py.features.rival_features import Slots, heads_of, slots_of
+from sse_py.model.ensemble import Ensemble
+from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo
+from sse_py.model.scores import Scores
+from sse_py.recipe.assembly import LIMITS_FILE, trained_scorer
+from sse_py.recipe.engine.shards import run_shards
+from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.stores import AlignmentStore
+from sse_py.recipe.take_store import TAKE_INPUTS, TakeStore
+from sse_py.tables.utterance import read_rubric
+from sse_py.text.prompt import bare
+from sse_py.train.listener.judge import (
+    Cases,
+    fit_choice_weights,
+    fit_judge,
+    pseudo_reference,
+    true_labels,
+)
+from sse_py.train.listener.markers import Heard, fit_limit, fit_markers
+from sse_py.train.listener.stress import StressCases, fit_stress, stress_cases
+from sse_py.train.loop import spread, use_one_thread
+
+MAX_TAKES = {"learners": 5000, "native": 300, "cut": 700}
+ERRORS_A_WORD = {"learners": 0.3, "native": 1.0, "cut": 1.0}
+"""The judge's prior odds of an error. Clear speech and words alone can afford more flags."""
+MARGINS = "margins"
+
+Record = TypeVar("Record", Cases, StressCases, Slots)
+
+log = logging.getLogger(__name__)
+
+
+def _run(job: Job) -> None:
+    use_one_thread()
+    store, seed = TakeStore(job), job.config.seed
+    keys = [
+        key
+        for source, count in MAX_TAKES.items()
+        for key in spread([k for k, row in store.rows.items() if row["source"] == source], count)
+    ]
+    keys.sort(key=seed_of)
+    rows = list(run_shards(job, ({"key": key} for key in keys)))
+    arrays: dict[str, list[np.ndarray]] = defaultdict(list)
+    for shard in sorted({row["shard"] for row in rows}):
+        for name, array in load_file(job.scratch / f"{shard}.safetensors").items():
+            arrays[name].append(array)
+    if MARGINS not in arrays:
+        raise UserError("No word was said well enough for the listener to learn from it.")
+    prompts = (row["text"] or "" for row in store.rows.values() if row["source"] != "cut")
+    words = Counter(bare(word).lower() for text in set(prompts) for word in text.split())
+    info = ListenerInfo(
+        choice_weights=fit_choice_weights(np.concatenate(arrays[MARGINS])),
+        word_counts=dict(sorted(words.items())),
+    )
+    judge = fit_judge(_joined(Cases, "judge", arrays), seed)
+    stress = (
+        fit_stress(_joined(StressCases, "stress", arrays), seed)
+        if "stress/places" in arrays
+        else None
+    )
+    listener = Listener(
+        info, Tdnn.load(job.inputs["ear"], "ear"), judge, UNCHANGED, UNCHANGED, stress
+    )
+    heard = [
+        Heard(store.take(row["key"]), _joined(Slots, row["key"], arrays), _scores(row))
+        for row in rows
+        if "words" in row
+    ]
+    phone_marker, word_marker = fit_markers(heard, listener, seed)
+    listener = replace(listener, phone_marker=phone_marker, word_marker=word_marker)
+    limit = fit_limit(heard, listener, job.config.listener.false_flags)
+    log.info("a sound is flagged where it is wrong with a probability over %.2f", limit)
+    listener.save(job.folder)
+    write_json(job.folder / LIMITS_FILE, {"wrong_sound_above": limit})
+
+
+def _scores(row: Row) -> Scores:
+    return Scores({}, words=dict(row["words"]), phones=dict(row["phones"]))
+
+
+def _joined(kind: type[Record], name: str, arrays: dict[str, list[np.ndarray]]) -> Record:
+    return kind(*(np.concatenate(arrays.pop(f"{name}/{field.name}")) for field in fields(kind)))
+
+
+def _named(name: str, record: Record) -> Iterator[tuple[str, np.ndarray]]:
+    return ((f"{name}/{field}", array) for field, array in vars(record).items())
+
+
+def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+    store, tdnn, scorer = TakeStore(job), Tdnn.load(job.inputs["tdnn"]), trained_scorer(job)
+    costs, rubric = AlignmentStore(job.inputs["ali"]).costs, read_rubric(job.inputs["data"])
+    ear_of = {s: f"ear{fold}" for s, fold in read_json(job.inputs["ear"] / "folds.json").items()}
+    ears = {name: Tdnn.load(job.inputs["ear"], name) for name in {"ear", *ear_of.values()}}
+    members = [Ensemble(scorer.config, [member]) for member in scorer.members]
+    folds = read_json(job.inputs["scorer"] / "training.json")["folds"]
+    scorer_of = {f"learners/{speaker}": members[fold] for speaker, fold in folds.items()}
+
+    def study(row: Row) -> Iterator[tuple[str, np.ndarray]]:
+        """A take's arrays. A learner's row gains the scorer's marks."""
+        key, whole, inputs = row["key"], store.take(row["key"]), store.tdnn_input(row["key"])
+        source, speaker = store.rows[key]["source"], store.rows[key]["speaker"]
+        acoustics, rng = tdnn.listen(inputs), np.random.default_rng(seed_of(job.config.seed, key))
+        all_heads = heads_of(ears[ear_of.get(speaker, "ear")].listen(inputs), acoustics)
+        for take, frames in whole.words_alone() if source == "cut" else [(whole, slice(None))]:
+            heads = [own.at(frames) for own in all_heads]
+            slots = slots_of(take.attempts, take.alignment, heads)
+            yield from _named("judge", Cases.of(slots, true_labels(take), rng))
+            weight = ERRORS_A_WORD[source] / job.config.listener.references
+            for _ in range(job.config.listener.references):
+                if found := pseudo_reference(
+                    take, heads, acoustics.chain[frames], costs, weight, rng
+                ):
+                    yield from [*_named("judge", found[0]), (MARGINS, found[1][None])]
+        if source != "cut":
+            hearing = Hearing(store.frames(key), acoustics)
+            for cases in stress_cases(whole, hearing.frames):
+                yield from _named("stress", cases)
+        if source == "learners" and (features := describe(hearing, whole.alignment).features):
+            scores = Scores.of(
+                scorer_of.get(speaker, scorer).predict(features), features, 1, rubric
+            )
+            row.update(words=list(scores.words.items()), phones=list(scores.phones.items()))
+            yield from _named(key, slots)
+
+    def process(shard: int, rows: Sequence[Row]) -> list[Row]:
+        parts = defaultdict(list)
+        for name, array in (pair for row in rows for pair in study(row)):
+            parts[name].append(array)
+        arrays: Arrays = {name: np.concatenate(own) for name, own in parts.items()}
+        save_arrays(arrays, job.scratch / f"{shard}.safetensors")
+        return [{**row, "shard": shard} for row in rows]
+
+    return process
+
+
+STEP = Step(
+    stage=10,
+    inputs={**TAKE_INPUTS, "ali": "align", "ear": "train_ear", "scorer": "train_scorer"},
+    options=lambda job: job.sections("listener", "seed"),
+    run=_run,
+    shard_worker=_shard_worker,
+)

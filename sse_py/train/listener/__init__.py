@@ -1,0 +1,1 @@
+"""Training the listener, which says what was really said."""

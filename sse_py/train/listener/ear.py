@@ -1,0 +1,135 @@
+"""The ear: a copy of the TDNN that learns further from learners, and from words alone.
+
+Its first head is CTC's, so its scores of two pronunciations compare as probabilities. Its second
+learns each frame's phone.
+"""
+
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import torch
+from torch import Tensor, nn
+from torch.nn import functional
+from torch.nn.utils.rnn import pad_sequence
+
+from sse_py.asr.rivals import BOUNDARY, NOTHING
+from sse_py.asr.tdnn import Tdnn
+from sse_py.core.config import ListenerConfig
+from sse_py.model.listener import untrained_ear
+from sse_py.text.phones import PHONE_ID, SILENCE, without_stress
+from sse_py.train.asr.tdnn import TrainableTdnn
+from sse_py.train.listener.takes import Take
+from sse_py.train.loop import batches_by_length, fit
+
+ANY_PHONE = BOUNDARY + 1
+"""The label of a phone that was not said well, so that it is unknown what was."""
+ANY_PHONE_COST = 1.0
+"""A frame. Without it, the ear would learn to fill the blanks around such a phone."""
+LEAST_MARK = 1.5
+UNKNOWN_FRAME = -100
+FRAME_WEIGHT = 0.1
+BATCH_FRAMES = 1500
+
+
+@dataclass(frozen=True)
+class Lesson:
+    labels: list[int]
+    frame_labels: np.ndarray
+    load_frames: Callable[[], np.ndarray]
+
+    @property
+    def length(self) -> int:
+        return len(self.frame_labels)
+
+    @classmethod
+    def of(cls, take: Take, length: int, load_frames: Callable[[], np.ndarray]) -> "Lesson":
+        labels, frames = [BOUNDARY], np.full(length, SILENCE)
+        for _, start, end in take.alignment.extras:
+            frames[start:end] = UNKNOWN_FRAME
+        for attempt in take.attempts:
+            marked = zip(without_stress(attempt.phones), take.marks(attempt), strict=True)
+            own = [PHONE_ID[phone] if mark >= LEAST_MARK else ANY_PHONE for phone, mark in marked]
+            labels += [*own, BOUNDARY]
+            for label, (start, end) in zip(own, attempt.spans, strict=True):
+                frames[start:end] = UNKNOWN_FRAME if label == ANY_PHONE else label
+        return cls(labels, frames, load_frames)
+
+
+def train_ear(
+    start: Tdnn,
+    lessons: Mapping[str, Sequence[Lesson]],
+    config: ListenerConfig,
+    seed: int,
+    checkpoint: Path | None = None,
+) -> Tdnn:
+    """`lessons` are by source. Each epoch draws from the native ones, of which there are many."""
+    model = _trainable(untrained_ear(start))
+    frames = {source: sum(lesson.length for lesson in own) for source, own in lessons.items()}
+    native_share = config.native_ratio * frames["learners"] / max(frames["native"], 1)
+
+    def batches(rng: np.random.Generator) -> list[list[Lesson]]:
+        native = [lesson for lesson in lessons["native"] if rng.random() < native_share]
+        return batches_by_length(
+            [*lessons["learners"], *lessons["cut"], *native], BATCH_FRAMES, rng
+        )
+
+    def loss_of(batch: list[Lesson]) -> Tensor:
+        inputs = pad_sequence([torch.from_numpy(lesson.load_frames()) for lesson in batch], True)
+        present = pad_sequence([torch.ones(lesson.length) for lesson in batch], True)
+        spiky, by_frame = model(inputs.float(), present)
+        wanted = [torch.from_numpy(lesson.frame_labels) for lesson in batch]
+        frame_loss = functional.nll_loss(
+            by_frame.transpose(1, 2),
+            pad_sequence(wanted, True, UNKNOWN_FRAME),
+            ignore_index=UNKNOWN_FRAME,
+            reduction="sum",
+        )
+        labels = [lesson.labels for lesson in batch]
+        return (ctc_loss(spiky, present, labels) + FRAME_WEIGHT * frame_loss) / sum(
+            map(len, labels)
+        )
+
+    fit(
+        model,
+        batches,
+        loss_of,
+        name=checkpoint.stem if checkpoint else "ear",
+        epochs=config.epochs,
+        learning_rate=config.learning_rate,
+        seed=seed,
+        checkpoint=checkpoint,
+    )
+    return model.export()
+
+
+def ctc_loss(scores: Tensor, present: Tensor, labels: Sequence[Sequence[int]]) -> Tensor:
+    """Summed over [batch, frames, labels], where a label may be `ANY_PHONE`."""
+    any_phone = scores[..., NOTHING + 1 : BOUNDARY].logsumexp(2, keepdim=True) - ANY_PHONE_COST
+    widened = torch.cat([scores, any_phone], dim=2)
+    # torch's gradient is right only for normalised scores, so the norm is taken out and put back.
+    norms = widened.logsumexp(2)
+    losses = functional.ctc_loss(
+        (widened - norms[..., None]).transpose(0, 1),
+        torch.tensor([label for own in labels for label in own]),
+        present.sum(1).long(),
+        torch.tensor(list(map(len, labels))),
+        blank=NOTHING,
+        reduction="none",
+        zero_infinity=True,
+    )
+    return torch.where(losses > 0, losses - (norms * present).sum(1), 0).sum()
+
+
+def mean_ear(ears: Sequence[Tdnn]) -> Tdnn:
+    """They grew from one start, so the mean of their weights is an ear too, at the cost of one."""
+    names = ears[0].weights
+    return Tdnn(ears[0].config, {n: np.mean([ear.weights[n] for ear in ears], 0) for n in names})
+
+
+def _trainable(ear: Tdnn) -> TrainableTdnn:
+    model = TrainableTdnn(len(ear.weights["mean"]), ear.config)
+    model.heads = nn.Conv1d(ear.config.width, len(ear.weights["heads.bias"]), 1)
+    model.load_state_dict({name: torch.tensor(array) for name, array in ear.weights.items()})
+    return model
