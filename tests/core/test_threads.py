@@ -1,4 +1,6 @@
 import itertools
+import subprocess
+import sys
 import threading
 
 import numpy  # noqa: F401
@@ -36,6 +38,11 @@ def test_stopping_early_calls_off_the_work_in_hand():
 
 
 def test_the_callers_blas_threads_come_back_when_the_last_user_leaves():
+    # The limit is the whole process's, and another test's server may still be scoring in this one.
+    subprocess.run([sys.executable, __file__], check=True)
+
+
+def enter_twice_and_leave():
     def counts():
         return {
             pool["num_threads"] for pool in threads._controller().select(user_api="blas").info()
@@ -47,3 +54,7 @@ def test_the_callers_blas_threads_come_back_when_the_last_user_leaves():
         assert counts() == {1}
         second.__exit__(None, None, None)
         assert counts() == {2}
+
+
+if __name__ == "__main__":
+    enter_twice_and_leave()
