@@ -55,7 +55,8 @@ class Listener:
 
     def rival_shares(self, slots: Slots) -> np.ndarray:
         """The probability of each of `slots.rivals`. The rest is that the slot is as expected."""
-        return rival_shares(self.judge(slots.numbers, slots.categories))
+        log_odds = self.judge(slots.numbers, slots.categories)
+        return np.exp(log_softmax(np.pad(log_odds, [(0, 0), (1, 0)])))[:, 1:]
 
     def revise(
         self, scores: Scores, attempts: Sequence[Attempt], slots: Slots, shares: np.ndarray
@@ -96,10 +97,6 @@ def untrained_ear(tdnn: Tdnn) -> Tdnn:
     heads = {name: tdnn.weights[name][rows] for name in ("heads.weight", "heads.bias")}
     heads["heads.bias"][NOTHING] += BLANK_HEAD_START
     return Tdnn(tdnn.config, tdnn.weights | heads)
-
-
-def rival_shares(log_odds: np.ndarray) -> np.ndarray:
-    return np.exp(log_softmax(np.pad(log_odds, [(0, 0), (1, 0)])))[:, 1:]
 
 
 def choice_fits(heads: Sequence[Heads], choices: Sequence[Words]) -> np.ndarray:

@@ -7,7 +7,7 @@ from collections.abc import Callable, Sequence
 from typing import Literal
 
 from sse_py.text.context import Context
-from sse_py.text.phones import Marked, is_vowel
+from sse_py.text.phones import Marked, is_vowel, stresses_of
 
 Role = Literal["noun", "verb", "present", "past"]
 """A noun stands for an adjective too, and a verb is of either tense."""
@@ -36,7 +36,7 @@ _ADVERBS = "not never always often also just still really"
 
 
 def _stresses_first(phones: Marked) -> bool:
-    return next(phone for phone in phones if is_vowel(phone)).endswith("1")
+    return stresses_of(phones)[0] == "1"
 
 
 def _last_vowel(phones: Marked) -> str:
@@ -53,11 +53,14 @@ _IS_VERB: dict[str, Callable[[Marked], bool]] = {
 _IS_VERB |= {f"{word}s": _IS_VERB[word] for word in [*_STRESS_MOVES.split(), "live", "wind"]}
 _ONLY_AS_VERB = {"lead": "IY1", "tear": "EH1", "bow": "AW1", "close": "Z"}
 """The verb's sound, where the noun may have either."""
+_HOMOGRAPHS = {"read", *_ONLY_AS_VERB, *_IS_VERB}
 
 
 def fitting(word: str, ways: Sequence[Marked], context: Context) -> list[Marked]:
     """Those of a word's pronunciations that its neighbours allow. Mostly that is all."""
     word = word.lower()
+    if word not in _HOMOGRAPHS:
+        return list(ways)
     role, kept = _role(word, context), []
     if word == "read" and role in ("present", "past"):
         kept = [phones for phones in ways if ("IY1" in phones) == (role == "present")]

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any
 
 import kaldialign
@@ -38,7 +39,7 @@ class Take:
         prompt = parse_prompt(row["text"], lexicon, row["phones"]).words
         return cls(prompt, Alignment.from_row(row), row["well_said"], ratings)
 
-    @property
+    @cached_property
     def attempts(self) -> list[Attempt]:
         return attempts_of(self.prompt, self.alignment)
 
