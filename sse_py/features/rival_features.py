@@ -27,6 +27,8 @@ PAUSE_MARGIN, PHONE_MARGIN = 10, 50
 """Frames that are further into a pause, or into a phone, are not searched."""
 MAX_ENDING_FRAMES = 20
 """Other speech that is so short may be a sound added to a word."""
+SENTENCE_WORDS = 3
+"""More words count as so many, or else the judge would hear a long reading as a native's."""
 
 _IS_NEAR = np.array([[b in NEAR.get(a, ()) for b in PHONES] for a in PHONES])
 _IS_VOWEL = np.array(list(map(is_vowel, PHONES)))
@@ -71,7 +73,7 @@ def slots_of(attempts: Sequence[Attempt], alignment: Alignment, heads: Sequence[
     in_word = np.maximum.reduceat(in_slot, firsts)
     padded = np.pad(in_slot, [(2, 2), (0, 0)], constant_values=-LEAD_LIMIT)
     nearby = np.max([padded[shift:][: len(in_slot)] for shift in (0, 1, 3, 4)], axis=0)
-    by_slot = [np.full(len(expected), np.log(len(sizes))), _places(attempts)]
+    by_slot = [np.full(len(expected), np.log(min(len(sizes), SENTENCE_WORDS))), _places(attempts)]
     pairs = expected[:, None], order
     numbers = [
         _squashed(own),

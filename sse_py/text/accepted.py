@@ -8,6 +8,7 @@ from typing import NamedTuple
 from sse_py.text.phones import Marked, Pronunciation, without_stress
 
 _VOWEL, _CONSONANT = r"[AEIOU]\w+", r"[^AEIOU\W]\w*"
+_VOICELESS = "(P|T|K|F|TH|S|SH|CH)"
 _ANY, _UNSTRESSED = r"\S+", r"[AEIOU]\w0"
 
 
@@ -40,6 +41,7 @@ _CHANGES = (
     _Rule("R", (None,), _VOWEL, rf"{_CONSONANT}|#\w*"),
     _Rule("R", ("AH",), r"(I[HY]|EH|U[HW]|A[YW])\d?", rf"{_CONSONANT}|#\w*"),
     _Rule("ER0", ("AH",)),
+    _Rule("ER1", ("AH",), spelling="^(her|were)$"),
     _Rule(r"AE\d?", ("AA",), spelling=_BATH),
     _Rule(r"AA\d?", ("AO",), spelling="o|wa|wha|qua"),
     _Rule(r"AO\d?", ("AA",), after=r"(?!R$)\S+"),
@@ -60,6 +62,11 @@ _CHANGES = (
     _Rule("T", ("CH",), after="#?Y|R"),
     _Rule("D", ("JH",), after="#?Y|R"),
     _Rule("HH", (None,), r"#\w+", spelling="^(he|him|his|her|have|has|had)$"),
+    _Rule("V", (None,), after=f"#{_CONSONANT}", spelling="^of$"),
+    # A last fricative loses its voice before a voiceless sound, and an ending's Z after a stop.
+    _Rule("Z", ("S",), after=f"#{_VOICELESS}"),
+    _Rule("V", ("F",), after=f"#{_VOICELESS}"),
+    _Rule("Z", ("S",), "[BDG]", r"#\w*"),
 )
 _ADDITIONS = (
     _Rule("", ("Y",), "[TDN]", r"UW\d?", spelling="ew|u"),

@@ -288,10 +288,7 @@ def test_a_right_reading_of_numerals_dates_and_initialisms_is_not_blamed(assess,
     "said",
     [
         "good morning. how are you",
-        pytest.param(
-            "anna. good morning. smiles at a very old friend. how are you",
-            marks=pytest.mark.xfail(reason="the last vowel of Anna is heard with an R"),
-        ),
+        "anna. good morning. smiles at a very old friend. how are you",
     ],
 )
 def test_notes_in_brackets_may_be_read_or_not(assess, said):

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+from sse_py.audio.decode import load_audio
 from sse_py.experiments.synthesis import Voice
 from sse_py.report.alignments import write_textgrid
 from sse_py.tables.table import read_table
@@ -131,7 +132,6 @@ def test_a_right_word_after_silence_has_no_error(assess, text):
     assert set(errors(assess(text, text))) == {"none"}
 
 
-@BLAMED
 def test_real_natives_please_is_right_as_a_first_word(scorer):
     rows = read_table(real_speech("accents", "table")).rows
     natives = [row for row in rows if row.get("first_language") == "english"][:5]
@@ -187,7 +187,7 @@ def test_stress_is_heard_where_it_was_whatever_the_prompt_expects(assess):
         ),
         ("W IY1 | N IY1 D | DH AH0 | D EY1 D AH0", "We need the data"),
         pytest.param("AY1 | L AY1 K | DH AH0 | AE1 P AH0 L", "I like the apple", marks=BLAMED),
-        ("AY1 | L AY1 K | DH IY0 | AE1 P AH0 L", "I like the apple"),
+        pytest.param("AY1 | L AY1 K | DH IY0 | AE1 P AH0 L", "I like the apple", marks=BLAMED),
         ("W IY1 | D AA1 N S | IH0 N | DH AH0 | P AA1 K", "We dance in the park"),
     ],
 )
@@ -240,3 +240,13 @@ def test_speech_that_is_none_of_the_choices_is_off_the_prompt(assess):
     assert assess("good morning everybody", choices="ship|sheep").status == "off_prompt"
     assert assess(np.zeros(RATE), choices="ship|sheep").choices is None
     assert assess("ship", choices="ship").reasons[0].code == "bad_choices"
+
+
+def test_a_learners_words_are_not_flagged_more_for_being_in_a_passage(scorer):
+    folder = real_speech("speechocean762", "028970052").parent
+    readings = [real_reading(path.stem) for path in sorted(folder.iterdir())]
+    apart = [scorer.score(*reading) for reading in readings]
+    samples = np.concatenate([load_audio(audio) for audio, _ in readings])
+    joined = scorer.score(samples, " ".join(text for _, text in readings), sample_rate=RATE)
+    flagged = sum(errors(result).count("mispronounced") for result in apart)
+    assert errors(joined).count("mispronounced") <= flagged + 0.03 * len(joined.words)

@@ -105,6 +105,12 @@ def test_your_own_lexicon_gets_no_further_variants():
         ("too", "", Edit(1, "Y", True), False),
         ("go", "AW1", Edit(2, "W", True), True),
         ("heat", "", Edit(1, "IH"), False),
+        ("please", "K", Edit(3, "S"), True),
+        ("please", "G", Edit(3, "S"), False),
+        ("bags", "", Edit(3, "S"), True),
+        ("bag", "K", Edit(2, "K"), False),
+        ("of", "B", Edit(1, None), True),
+        ("love", "B", Edit(2, None), False),
     ],
 )
 def test_what_a_teacher_lets_pass(word, after, edit, is_accepted):

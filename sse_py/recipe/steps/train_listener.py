@@ -40,7 +40,7 @@ from sse_py.train.listener.stress import StressCases, fit_stress, stress_cases
 from sse_py.train.loop import spread, use_one_thread
 
 MAX_TAKES = {"learners": 5000, "native": 300, "cut": 700}
-ERRORS_A_WORD = {"learners": 0.3, "native": 1.0, "cut": 1.0}
+ERRORS_A_WORD = {"learners": 0.3, "native": 0.7, "cut": 1.0}
 """The judge's prior odds of an error. Clear speech and words alone can afford more flags."""
 MARGINS = "margins"
 
