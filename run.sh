@@ -111,14 +111,15 @@ if stage 8 "phone-wise features"; then
   ! from_nothing ||
     step steps/prepare_takes.sh data/learners frames/learners data/native frames/native tdnn ali takes
 fi
-if stage 9 "train the anchor and the listener's ear"; then
+if stage 9 "train the anchor, and the listener's ear and voices"; then
   step steps/train_anchor.sh frames/learners ali pseudo labels anchor
   ! from_nothing || step steps/train_ear.sh "${takes[@]}" ear
+  ! from_nothing || step steps/train_voices.sh "${takes[@]}" data/native voices
 fi
 if stage 10 "train the scorer with iMSE, and the listener"; then
   step steps/train_scorer.sh data/learners frames/learners ali features perturbed anchor scorer
   if from_nothing; then
-    step steps/train_listener.sh "${takes[@]}" ali ear scorer listener
+    step steps/train_listener.sh "${takes[@]}" ali ear voices scorer listener
   else
     step steps/reuse_listener.sh listener
   fi

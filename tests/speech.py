@@ -41,19 +41,19 @@ def real_reading(key):
     return audio, next(line for line in lines if line.startswith(key)).split(maxsplit=1)[1]
 
 
-@cache
-def _voice():
-    return Voice("john")
+_voice = cache(Voice)
 
 
 @cache
-def _sentence(text, slowness):
-    return _voice().read(f"{text}.", slowness)
+def _sentence(text, slowness, voice):
+    return _voice(voice).read(f"{text}.", slowness)
 
 
-def say(text, slowness=1.1):
+def say(text, slowness=1.1, voice="john"):
     """A recording in a quiet room, with a pause after each full stop."""
-    sentences = [_sentence(part.strip(), slowness) for part in text.split(".") if part.strip()]
+    sentences = [
+        _sentence(part.strip(), slowness, voice) for part in text.split(".") if part.strip()
+    ]
     samples = np.concatenate([np.pad(sentence, RATE // 3) for sentence in sentences])
     noisy = add_noise(samples, coloured_noise(len(samples), np.random.default_rng(0)), snr=45)
     return 0.7 * noisy / np.abs(noisy).max()

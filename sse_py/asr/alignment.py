@@ -6,11 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, PromptGraph, is_optional
-from sse_py.core.frames import FRAME_RATE
+from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, TALK, PromptGraph, is_optional
 from sse_py.text.phones import PHONE_ID
-
-MAX_FRAMES_TO_RETRY = 2 * FRAME_RATE
 
 Span = tuple[int, int, int, int]
 Extra = tuple[int, int, int]
@@ -86,23 +83,14 @@ def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
 
 
 def _attempts(graph: PromptGraph, path: BestPath) -> tuple[list[list[Span]], list[Extra]]:
-    """The phones of each attempt at a word, and the stretches of other speech.
-
-    After a long stretch, and until a new word comes, a word heard again is a chance likeness.
-    """
+    """The phones of each attempt at a word, and the stretches of other speech."""
     starts = np.flatnonzero(path.tags % 2).tolist()
     attempts: list[list[Span]] = []
     extras: list[Extra] = []
-    attempted, talk = {NO_WORD}, 0
     for start, end in zip(starts, [*starts[1:], len(path.tags)], strict=True):
         unit = graph.units[path.tags[start] // 2 - 1]
-        if unit.word not in attempted:
-            attempted.add(unit.word)
-            talk = 0
-        if unit.phone == GARBAGE or (unit.word != NO_WORD and talk > MAX_FRAMES_TO_RETRY):
-            talk += end - start
-            joins = extras and extras[-1][2] == start
-            extras.append((NO_WORD, extras.pop()[1] if joins else start, end))
+        if unit.phone in (GARBAGE, TALK):
+            extras.append((NO_WORD, start, end))
         elif unit.word != NO_WORD:
             if unit.starts_word:
                 attempts.append([])

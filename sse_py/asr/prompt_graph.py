@@ -14,15 +14,13 @@ import numpy as np
 from sse_py.core.config import AlignConfig
 from sse_py.text.phones import PHONE_ID, PHONES, SILENCE, Pronunciation
 
-GARBAGE = len(PHONES)
-"""The column of `emission_scores` for speech that is not in the prompt."""
+GARBAGE, TALK, BREAK = range(len(PHONES), len(PHONES) + 3)
+"""The columns after the phones': sounds that are not in the prompt, and those of `room_scores`."""
 NO_WORD = -1
 
 PAUSE_COST, JUMP_COST = 1.0, 30.0
 MAX_SKIP, MAX_REPEAT = 5, 3
 COST_PER_FURTHER_WORD = 1.0
-# By the frame. Without them, a word would be picked from wherever in a long talk it fits best.
-LEADING_TALK_COST, INNER_TALK_COST = 0.02, 0.06
 FORCED_FRAMES = 3
 # So wide that a sentence is searched exactly. The cap keeps a long reading's time linear.
 ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 1000
@@ -62,13 +60,17 @@ class PromptGraph:
         return self.states - 1
 
     def add_unit(
-        self, unit: Unit, entries: Sequence[tuple[int, float]], target: int, stay: float = 0.0
+        self, unit: Unit, entries: Sequence[tuple[int, float]], target: int, edge: int | None = None
     ) -> None:
-        """Lead from each of `entries`, a state and a cost, through the unit to `target`."""
+        """Lead from each of `entries`, a state and a cost, through the unit to `target`.
+
+        `edge` is the column of its first and last frames, where that is not its own.
+        """
         self.units.append(unit)
         inside, label, tag = self.add_state(), unit.phone + 1, 2 * len(self.units)
-        self.arcs += [Arc(source, inside, label, tag + 1, cost) for source, cost in entries]
-        self.arcs += [Arc(inside, inside, label, tag, stay), Arc(inside, target, label, tag, 0.0)]
+        outer = label if edge is None else edge + 1
+        self.arcs += [Arc(source, inside, outer, tag + 1, cost) for source, cost in entries]
+        self.arcs += [Arc(inside, inside, label, tag, 0.0), Arc(inside, target, outer, tag, 0.0)]
 
     def add_word(
         self, word: int, phones: Pronunciation, entries: Sequence[tuple[int, float]], target: int
@@ -117,8 +119,7 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
     detours = [graph.add_gap() for _ in gaps]
     for gap, detour in zip(gaps, detours, strict=True):
         entries = [(gap, costs.insert), (detour, costs.insert / 2)]
-        stay = {gaps[0]: LEADING_TALK_COST, gaps[-1]: 0.0}.get(gap, INNER_TALK_COST)
-        graph.add_unit(Unit(NO_WORD, GARBAGE), entries, detour, stay)
+        graph.add_unit(Unit(NO_WORD, GARBAGE), entries, detour)
     # Longer jumps, such as a missed line, pass through one shared pause. The size stays linear.
     jumps = []
     if len(words) > MAX_SKIP:

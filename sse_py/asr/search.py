@@ -13,6 +13,7 @@ from sse_py.asr.prompt_graph import (
     emission_scores,
     reading_graph,
 )
+from sse_py.asr.room_graph import room_graph, room_scores
 from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import AlignConfig
 
@@ -23,6 +24,13 @@ def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignm
     """It has no spans where no word of the prompt was found."""
     graph = reading_graph(words, costs)
     path = best_path(graph, emission_scores(chain, costs))
+    return read_path(graph, path) if path else Alignment.of([])
+
+
+def find_readings(words: Words, posteriors: np.ndarray) -> Alignment:
+    """Every try at a word of the prompt, among other talk. It may find none."""
+    graph = room_graph(words)
+    path = best_path(graph, room_scores(posteriors))
     return read_path(graph, path) if path else Alignment.of([])
 
 

@@ -9,7 +9,16 @@ from sse_py.core.rubric import WRONG_PHONE_BELOW, Score
 ASSESSMENT_FORMAT = 1
 
 Status = Literal["scored", "review", "off_prompt", "no_speech", "error"]
-WordError = Literal["none", "mispronounced", "self_corrected", "omitted", "inserted", "repeated"]
+WordError = Literal[
+    "none",
+    "mispronounced",
+    "self_corrected",
+    "omitted",
+    "told",
+    "not_reached",
+    "inserted",
+    "repeated",
+]
 
 
 class Reason(BaseModel):
@@ -51,6 +60,7 @@ class WordResult(BaseModel):
     accuracy: float | None = None
     stress: float | None = None
     error: WordError
+    late: bool = False
     heard_text: str | None = None
     phones: list[PhoneResult]
     syllables: list[Syllable] = []
@@ -58,6 +68,11 @@ class WordResult(BaseModel):
     @property
     def in_prompt(self) -> bool:
         return self.error not in ("inserted", "repeated")
+
+    @property
+    def was_said(self) -> bool:
+        """Whether it is a word of the prompt that the reader said."""
+        return self.is_correct or self.error == "mispronounced"
 
     @property
     def is_correct(self) -> bool:
@@ -88,6 +103,30 @@ class Choice(BaseModel):
     probability: float
 
 
+class TimedReading(BaseModel):
+    seconds: float
+    words_attempted: int
+    words_correct: int
+    percent_correct: float
+
+    @classmethod
+    def of(cls, seconds: float, attempted: int, correct: int) -> "TimedReading":
+        return cls(
+            seconds=round(seconds, 2),
+            words_attempted=attempted,
+            words_correct=correct,
+            percent_correct=round(100 * correct / max(attempted, 1), 1),
+        )
+
+    @property
+    def rate(self) -> float:
+        return words_a_minute(self.words_correct, self.seconds)
+
+
+def words_a_minute(words: int, seconds: float) -> float:
+    return round(60 * words / seconds, 1) if seconds else 0.0
+
+
 class Assessment(BaseModel):
     format: int = ASSESSMENT_FORMAT
     id: str | None = None
@@ -105,6 +144,7 @@ class Assessment(BaseModel):
     scores: dict[str, Score] | None = None
     completeness: float | None = None
     words_correct_per_minute: float | None = None
+    reading: TimedReading | None = None
     pauses: list[Pause] = []
     words: list[WordResult] = []
 

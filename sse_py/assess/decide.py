@@ -21,6 +21,8 @@ class Evidence:
     noise_level: float = float("-inf")
     english: float = 1.0
     is_transcript: bool = False
+    has_rival: bool = False
+    """Whether another voice reads so much that the reading may be theirs."""
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,7 @@ def decide(evidence: Evidence, policy: Policy, review_rate: float) -> Verdict:
         if doubts:
             return Verdict("review", [*doubts, reasons.OFF_PROMPT], "none")
         return Verdict("off_prompt", [reasons.OFF_PROMPT], "lowest")
+    doubts += [reasons.OTHER_VOICE] * evidence.has_rival
     if evidence.match < 0:
         doubts.append(reasons.UNCLEAR if evidence.is_transcript else reasons.WEAK_MATCH)
     if is_doubtful(evidence.std, policy.doubt_percentiles, review_rate):

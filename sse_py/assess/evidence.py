@@ -35,8 +35,7 @@ def weigh(
         noise_level=noise_level(hearing.frames.prosody, posteriors),
         is_transcript=is_transcript,
     )
-    response = _unscripted(model, reading) if is_transcript else _scripted(model, reading, words)
-    if response is None:
+    if (response := _response(model, reading, words, is_transcript)) is None:
         return evidence, None
     scores = Scores.of(response.prediction, response.features, response.credit, rubric)
     if not model.info.scores_stress:
@@ -48,16 +47,15 @@ def weigh(
     return evidence, Marks(scores, estimates)
 
 
-def _scripted(model: Model, reading: Reading, words: Words) -> Response | None:
-    if (features := reading.features) is None:
+def _response(model: Model, reading: Reading, words: Words, is_transcript: bool) -> Response | None:
+    """The network sees only what was said, or else an omitted word would be counted twice."""
+    found, features = reading.alignment, reading.features
+    if len(found.omitted):
+        features = describe(reading.hearing, Alignment.of(found.spans, found.extras)).features
+    if features is None:
         return None
-    return Response(features, model.scorer.predict(features), credit_for(features, words))
-
-
-def _unscripted(model: Model, reading: Reading) -> Response | None:
-    # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
-    said = Alignment.of(reading.alignment.spans, reading.alignment.extras)
-    if (features := describe(reading.hearing, said).features) is None:
-        return None
-    prediction = model.trust.unscripted.revise(model.scorer.predict(features), features)
-    return Response(features, prediction, credit=1.0)
+    prediction = model.scorer.predict(features)
+    if is_transcript:
+        # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
+        return Response(features, model.trust.unscripted.revise(prediction, features), credit=1.0)
+    return Response(features, prediction, credit_for(features, words))

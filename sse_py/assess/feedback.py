@@ -8,8 +8,9 @@ import numpy as np
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
-from sse_py.assess.assessment import Alternative, Pause, PhoneResult, Syllable, WordResult
+from sse_py.assess.assessment import Alternative, PhoneResult, Syllable, WordError, WordResult
 from sse_py.assess.diagnosis import Diagnosis, Sound
+from sse_py.assess.pace import MAX_WAIT_SECONDS
 from sse_py.assess.stress import Stress
 from sse_py.core.frames import FRAME_RATE
 from sse_py.features.analysis import Hearing
@@ -32,7 +33,6 @@ from sse_py.text.sound_alikes import likeliest_word
 from sse_py.text.syllables import syllable_ipa, syllables
 
 MIN_HEARD_FRAMES = 2
-MIN_PAUSE_SECONDS, MAX_CORRECTION_SECONDS = 0.3, 3.0
 QUIETEST_VOICE = -2.5
 """A log level: 22 dB under the loud speech."""
 MAX_ALTERNATIVES, LEAST_PROBABILITY = 3, 0.01
@@ -56,32 +56,25 @@ class Feedback:
         starts = sorted([*(d.sounds[0].span[0] for d in diagnoses), *(start for start, _ in talk)])
         starts.append(len(self._posteriors))
         said: dict[int, WordResult] = {}
-        extras = [self._talk(start, end) for start, end in talk]
+        extras = [self.talk(start, end) for start, end in talk]
         slips: dict[int, WordResult] = {}
-        counted, talk_ends = set(alignment.words.tolist()), {end for _, end in talk}
+        counted = set(alignment.words.tolist())
         for own in diagnoses:
             index = own.attempt.index
             result = self._said(own, starts[bisect_left(starts, own.sounds[-1].span[1])])
             if own.attempt.counts:
                 said[index] = result if own.is_wrong else _corrected(result, slips.get(index))
                 continue
-            extras.append(_as_extra(result, "repeated" if index in counted else "inserted"))
-            # What only ends a stretch of other talk was no try at the word.
-            if own.is_wrong and own.attempt.start not in talk_ends:
+            extras.append(as_extra(result, "repeated" if index in counted else "inserted"))
+            if own.is_wrong:
                 slips[index] = result
-        extras.sort(key=lambda extra: -(extra.start or 0))
-        results = []
-        for index, word in enumerate(prompt):
-            while index in said and extras and (extras[-1].start or 0) < (said[index].start or 0):
-                results.append(extras.pop())
-            if index in said or not word.optional:
-                results.append(said.get(index) or _omitted(word))
-        return results + extras[::-1]
+        listed = (pair for pair in enumerate(prompt) if pair[0] in said or not pair[1].optional)
+        return in_order([said.get(index) or unsaid(word) for index, word in listed], extras)
 
     def unread(self, prompt: Sequence[PromptWord]) -> list[WordResult]:
         """For a recording of something else: no word of the prompt, and the sounds that it has."""
-        other = self._talk(0, len(self._posteriors))
-        omitted = [_omitted(word) for word in prompt if not word.optional]
+        other = self.talk(0, len(self._posteriors))
+        omitted = [unsaid(word) for word in prompt if not word.optional]
         return [*omitted, other] if other.phones else omitted
 
     def _other_talk(
@@ -102,7 +95,7 @@ class Feedback:
         # The TDNN may take the end of an odd word for silence, but a pause holds no voice.
         end = sounds[-1].span[1]
         end += int(np.argmin(np.r_[self._is_voice[end:next_start], False]))
-        phones[-1].end = self._times(end, end)[1]
+        phones[-1].end = self.times(end, end)[1]
         _add_letters(attempt.word.text, phones)
         return WordResult(
             text=attempt.word.text,
@@ -129,7 +122,7 @@ class Feedback:
         return None if named == bare(word.text).lower() else named
 
     def _phone(self, sound: Sound) -> PhoneResult:
-        result = _phone_result(sound.expected, sound.heard, *self._times(*sound.span))
+        result = _phone_result(sound.expected, sound.heard, *self.times(*sound.span))
         result.accuracy = sound.accuracy and round(sound.accuracy, 2)
         likeliest = sorted(sound.shares.items(), key=lambda pair: -pair[1])[:MAX_ALTERNATIVES]
         stress = stress_of(sound.expected or "0")
@@ -142,37 +135,30 @@ class Feedback:
         ]
         return result
 
-    def _talk(self, start: int, end: int) -> WordResult:
+    def talk(self, start: int, end: int) -> WordResult:
         phones, position = [], start
         for phone, run in itertools.groupby(self._posteriors[start:end].argmax(1).tolist()):
             first, position = position, position + len(list(run))
             if phone != SILENCE and position - first >= MIN_HEARD_FRAMES:
-                phones.append(_phone_result(None, PHONES[phone], *self._times(first, position)))
-        begins, ends = self._times(start, end)
+                phones.append(_phone_result(None, PHONES[phone], *self.times(first, position)))
+        begins, ends = self.times(start, end)
         return WordResult(
             text=_in_ipa(phones), start=begins, end=ends, error="inserted", phones=phones
         )
 
-    def _times(self, start: int, end: int) -> tuple[float, float]:
+    def times(self, start: int, end: int) -> tuple[float, float]:
         begins, ends = ((frame + self._offset) / FRAME_RATE for frame in (start, end))
         return begins, min(ends, self._duration)
 
 
-def pauses(words: Sequence[WordResult]) -> list[Pause]:
-    spans = _spans(words)
-    gaps = ((before[1], after[0]) for before, after in itertools.pairwise(spans))
-    return [Pause(start=a, end=b) for a, b in gaps if round(b - a, 3) >= MIN_PAUSE_SECONDS]
-
-
-def words_correct_per_minute(words: Sequence[WordResult]) -> float:
-    """Over the time from the first word of the prompt that was said to the last."""
-    spans = _spans([word for word in words if word.in_prompt])
-    correct = sum(word.is_correct for word in words)
-    return round(60 * correct / (spans[-1][1] - spans[0][0]), 1) if spans else 0.0
-
-
-def _spans(words: Sequence[WordResult]) -> list[tuple[float, float]]:
-    return [(w.start, w.end) for w in words if w.start is not None and w.end is not None]
+def in_order(words: Sequence[WordResult], extras: Sequence[WordResult]) -> list[WordResult]:
+    """The prompt's words in their order, with other speech where it was said."""
+    waiting, results = sorted(extras, key=lambda extra: -(extra.start or 0)), []
+    for word in words:
+        while waiting and (waiting[-1].start or 0) < (word.start or 0):
+            results.append(waiting.pop())
+        results.append(word)
+    return results + waiting[::-1]
 
 
 def _phone_result(
@@ -206,12 +192,14 @@ def _add_letters(text: str, phones: Sequence[PhoneResult]) -> None:
 
 
 def _corrected(word: WordResult, slip: WordResult | None) -> WordResult:
-    if slip and (word.start or 0) - (slip.end or 0) <= MAX_CORRECTION_SECONDS:
-        return word.model_copy(update={"error": "self_corrected", "heard_text": slip.heard_text})
-    return word
+    if not slip:
+        return word
+    if (word.start or 0) - (slip.end or 0) > MAX_WAIT_SECONDS:
+        return word.model_copy(update={"late": True})
+    return word.model_copy(update={"error": "self_corrected", "heard_text": slip.heard_text})
 
 
-def _as_extra(word: WordResult, error: str) -> WordResult:
+def as_extra(word: WordResult, error: str) -> WordResult:
     """An attempt that does not count keeps only what was heard."""
     blank = {"phone": None, "ipa": None, "letters": None}
     phones = [phone.model_copy(update=blank) for phone in word.phones if phone.heard]
@@ -221,18 +209,20 @@ def _as_extra(word: WordResult, error: str) -> WordResult:
     )
 
 
-def _omitted(word: PromptWord) -> WordResult:
+def unsaid(word: PromptWord, error: WordError = "omitted") -> WordResult:
+    """A word that was never reached has no score."""
+    accuracy = None if error == "not_reached" else 0
     form = word.forms[word.pronunciations[0]]
     phones = [_phone_result(phone, None) for phone in itertools.chain(*form)]
     for phone in phones:
-        phone.accuracy = 0
+        phone.accuracy = accuracy
     _add_letters(word.text, phones)
     stress = Stress(stresses_of(itertools.chain(*form)))
     return WordResult(
         text=word.text,
         offset=word.offset,
-        accuracy=0,
-        error="omitted",
+        accuracy=accuracy,
+        error=error,
         phones=phones,
         syllables=list(_syllables(form, phones, stress)),
     )

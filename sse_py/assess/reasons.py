@@ -14,6 +14,9 @@ CLIPPED = Reason(code="clipped", message="The audio is clipped. Record at a lowe
 NOISY = Reason(code="noisy", message="The audio is noisier than the model's training speech.")
 NOT_ENGLISH = Reason(code="not_english", message="The speech does not sound like English.")
 UNCLEAR = Reason(code="unclear", message="The transcript does not fit the sounds that were heard.")
+OTHER_VOICE = Reason(
+    code="other_voice", message="Another voice reads much of the text. Check whose reading this is."
+)
 TRANSCRIBED = Reason(
     code="transcribed", message="No text was given, so the speech is scored against a transcript."
 )

@@ -11,13 +11,15 @@ from typing import Self
 import numpy as np
 
 from sse_py import __version__
-from sse_py.asr.rivals import Heads
+from sse_py.asr.tdnn import Acoustics
 from sse_py.assess import reasons
-from sse_py.assess.assessment import Assessment, Choice, Reason
+from sse_py.assess.assessment import Assessment, Choice, Reason, TimedReading
 from sse_py.assess.decide import Evidence, Verdict, decide
 from sse_py.assess.diagnosis import Diagnoser
 from sse_py.assess.evidence import Marks, weigh
-from sse_py.assess.feedback import Feedback, pauses, words_correct_per_minute
+from sse_py.assess.feedback import Feedback
+from sse_py.assess.pace import parse_timed
+from sse_py.assess.room import Room
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
 from sse_py.audio.voice_activity import Speech, find_speech, is_blank
 from sse_py.core import DEFAULT_REVIEW_RATE
@@ -30,12 +32,13 @@ from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.encoders.transcriber import Transcriber
 from sse_py.features.analysis import Hearing, Reading, analyse, hear
+from sse_py.features.rival_features import heads_of
 from sse_py.model.folder import Model
 from sse_py.model.listener import Listener
 from sse_py.model.location import SHIPPED_MODEL
 from sse_py.text.choices import parse_choices
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.prompt import Prompt, parse_prompt
+from sse_py.text.prompt import Prompt, PromptWord, parse_prompt
 
 PathLike = str | os.PathLike[str]
 
@@ -99,14 +102,15 @@ class Scorer:
         *,
         phones: str | None = None,
         choices: str | Sequence[str] | None = None,
+        timed: float | str | None = None,
         sample_rate: int | None = None,
         id: str | None = None,
     ) -> Assessment:
         """Assess a path, a file's bytes, or an array with its `sample_rate`.
 
         With neither `text` nor `phones`, it is scored against the likeliest of `choices`, or else
-        it is transcribed first. A fault of the recording or of the prompt raises nothing: the
-        status is then `error`.
+        it is transcribed first. `timed` is the seconds that a timed reading was given. A fault of
+        the recording or of the prompt raises nothing: the status is then `error`.
         """
         result = self._blank(id, text and _storable(text))
         if isinstance(audio, str | os.PathLike):
@@ -121,6 +125,9 @@ class Scorer:
             offered = (
                 [] if choices is None else parse_choices(_storable_choices(choices), self.lexicon)
             )
+            seconds = None if timed is None else parse_timed(timed)
+            if seconds and not (prompt or offered):
+                raise RecordingError("bad_timed", "A timed reading needs the text of its passage.")
             if isinstance(audio, str | os.PathLike):
                 audio = read_audio_file(Path(audio))
             if isinstance(audio, bytes):
@@ -128,7 +135,7 @@ class Scorer:
             with one_blas_thread():
                 samples = load_audio(audio, sample_rate)
                 result.duration = round(len(samples) / SAMPLE_RATE, 3)
-                self._assess(samples, prompt, offered, result)
+                self._assess(samples, prompt, offered, seconds, result)
         except RecordingError as error:
             result.status, result.reasons = "error", [_reason(error)]
         return result
@@ -147,7 +154,12 @@ class Scorer:
         )
 
     def _assess(
-        self, samples: np.ndarray, given: Prompt | None, offered: list[Prompt], result: Assessment
+        self,
+        samples: np.ndarray,
+        given: Prompt | None,
+        offered: list[Prompt],
+        timed: float | None,
+        result: Assessment,
     ) -> None:
         """Fill in `result`, which stays `no_speech` where nothing is heard."""
         if is_blank(samples):
@@ -156,18 +168,26 @@ class Scorer:
         prompt, english = self._transcribe(find_speech(samples)) if is_transcript else (given, 1.0)
         if not (prompt or offered):
             return
-        hearing, heads = self._hear(samples)
-        ranked = _ranked(offered, model.listener, heads)
+        hearing, ear = self._hear(samples)
+        ranked = _ranked(offered, model.listener, hearing, ear)
         prompt = prompt or ranked[0][0]
-        reading = analyse(hearing, prompt.pronunciations, model.info.align)
-        evidence, marks = weigh(model, samples, reading, prompt.pronunciations, is_transcript)
-        evidence = replace(evidence, english=english)
+        room = Room(prompt.words, timed, result.duration or 0)
+        if not is_transcript and (excerpt := room.find_reader(hearing, ear, model.listener)):
+            samples = excerpt.cut(samples)
+            hearing, ear = self._hear(samples)
+        reading = analyse(hearing, room.own_prompt(), model.info.align)
+        reading, words = room.reached(reading)
+        ways = [word.pronunciations for word in words]
+        evidence, marks = weigh(model, samples, reading, ways, is_transcript)
+        evidence = replace(evidence, english=english, has_rival=room.has_rival)
+        if room.is_chance(reading.alignment):
+            evidence = replace(evidence, match=min(evidence.match, model.policy.borderline_match))
         if not is_transcript and evidence.match < model.policy.sure_match:
             evidence = self._look_closer(evidence, samples, hearing)
         verdict = decide(evidence, model.policy, self.review_rate)
         if verdict.status == "no_speech":
             return
-        self._report(verdict, prompt, reading, heads, marks, result)
+        self._report(verdict, room, words, reading, ear, marks, result)
         result.text, result.text_source = prompt.text, "transcript" if is_transcript else "prompt"
         result.choices = [Choice(text=p.text, probability=share) for p, share in ranked] or None
         result.reasons += reasons.prompt_warnings([prompt, *offered])
@@ -176,10 +196,10 @@ class Scorer:
             result.words = [word for word in result.words if word.error != "omitted"]
             result.reasons.append(reasons.TRANSCRIBED)
 
-    def _hear(self, samples: np.ndarray) -> tuple[Hearing, list[Heads]]:
-        """All that does not depend on the prompt."""
+    def _hear(self, samples: np.ndarray) -> tuple[Hearing, Acoustics]:
+        """All that does not depend on the prompt, with what the ear makes of it."""
         hearing = hear(samples, self._encoders, self.model.tdnn)
-        return hearing, self.model.listener.heads(hearing)
+        return hearing, self.model.listener.ear.listen(hearing.frames.tdnn_input)
 
     def _transcribe(self, speech: Speech) -> tuple[Prompt | None, float]:
         """The transcript as a prompt, and the probability that it is English."""
@@ -207,29 +227,30 @@ class Scorer:
     def _report(
         self,
         verdict: Verdict,
-        prompt: Prompt,
+        room: Room,
+        words: Sequence[PromptWord],
         reading: Reading,
-        heads: list[Heads],
+        ear: Acoustics,
         marks: Marks | None,
         result: Assessment,
     ) -> None:
         result.status = verdict.status
         result.reasons = list(verdict.reasons)
-        feedback = Feedback(reading.hearing, result.duration or 0, self.model.listener)
+        feedback = Feedback(reading.hearing, room.own_duration, self.model.listener)
         if verdict.scores == "lowest":
             low = self.rubric.scale.low
             result.scores = {
                 a: Score(value=low, std=0, low=low, high=low) for a in self.rubric.aspects
             }
             result.completeness = result.words_correct_per_minute = 0.0
-            result.words = feedback.unread(prompt.words)
+            result.words = room.unread(reading.hearing, self.model.listener)
+            result.reading = TimedReading.of(room.timed, 0, 0) if room.timed else None
         elif verdict.scores == "model" and marks:
             result.scores = marks.estimates
-            result.completeness = round(reading.alignment.completeness, 4)
-            diagnoses = Diagnoser(self.model, reading, heads)(prompt.words, marks.scores)
-            result.words = feedback.words(prompt.words, reading.alignment, diagnoses)
-            result.words_correct_per_minute = words_correct_per_minute(result.words)
-            result.pauses = pauses(result.words)
+            heads = heads_of(ear, reading.hearing.acoustics)
+            model = self.model.for_timed_readings() if room.timed else self.model
+            diagnoses = Diagnoser(model, reading, heads)(words, marks.scores)
+            room.report(feedback.words(words, reading.alignment, diagnoses), len(words), result)
 
     def _transcriber(self) -> Transcriber:
         """On demand, since most readings never need it and its first use is a download."""
@@ -240,10 +261,11 @@ class Scorer:
 
 
 def _ranked(
-    offered: list[Prompt], listener: Listener, heads: list[Heads]
+    offered: list[Prompt], listener: Listener, hearing: Hearing, ear: Acoustics
 ) -> list[tuple[Prompt, float]]:
     if not offered:
         return []
+    heads = heads_of(ear, hearing.acoustics)
     shares = listener.choose(heads, [prompt.pronunciations for prompt in offered]).round(4)
     return sorted(zip(offered, shares.tolist(), strict=True), key=lambda pair: -pair[1])
 

@@ -7,7 +7,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from sse_py.assess import reasons
-from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Reason
+from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Reason, TimedReading
 from sse_py.core.rubric import Score
 from sse_py.model.calibration import doubt_of_mean, is_doubtful
 from sse_py.model.folder import Model
@@ -28,6 +28,9 @@ class SpeakerGrade(BaseModel):
     reasons: list[Reason]
     scale: tuple[float, float]
     scores: dict[str, Score] | None
+    words_correct_per_minute: float | None = None
+    reading: TimedReading | None = None
+    """Their timed readings together, which the rate is for."""
 
 
 def grade_speaker(
@@ -45,6 +48,8 @@ def grade_speaker(
             std, calibration.speaker.percentiles, review_rate
         ):
             doubts.append(reasons.UNCERTAIN)
+    reading = _together([a.reading for a in assessments if a.reading])
+    doubts += [reasons.OTHER_VOICE] * any(a.has_reason(reasons.OTHER_VOICE) for a in assessments)
     return SpeakerGrade(
         speaker=speaker,
         responses=len(assessments),
@@ -53,4 +58,11 @@ def grade_speaker(
         reasons=doubts,
         scale=(rubric.scale.low, rubric.scale.high),
         scores=grades or None,
+        words_correct_per_minute=reading.rate if reading else None,
+        reading=reading,
     )
+
+
+def _together(readings: Sequence[TimedReading]) -> TimedReading | None:
+    counts = [(own.seconds, own.words_attempted, own.words_correct) for own in readings]
+    return TimedReading.of(*map(sum, zip(*counts, strict=True))) if readings else None

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator, Sequence
 from pathlib import Path
+from typing import Any
 
 from sse_py.assess.assessment import Assessment
 from sse_py.assess.journal import Journal
@@ -12,7 +13,7 @@ from sse_py.core.errors import RecordingError
 from sse_py.core.files import bytes_digest, digest_of
 from sse_py.core.progress import Progress
 from sse_py.core.threads import side_by_side
-from sse_py.tables.table import TableRow
+from sse_py.tables.table import SCORING_COLUMNS, TableRow
 
 log = logging.getLogger(__name__)
 
@@ -50,15 +51,12 @@ class TableScoring:
         return filter(None, map(self._journal.get, self._keys))
 
     def _score(self, row: TableRow) -> Assessment:
-        text, phones = row.get("text") or None, row.get("phones") or None
+        given: dict[str, Any] = {name: row.get(name) or None for name in SCORING_COLUMNS}
         if row.fault:
             fault = RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
-            assessment = self._scorer.failure(fault, id=row.id, text=text)
+            assessment = self._scorer.failure(fault, id=row.id, text=given["text"])
         else:
-            choices = row.get("choices") or None
-            assessment = self._scorer.score(
-                row.audio, text, phones=phones, choices=choices, id=row.id
-            )
+            assessment = self._scorer.score(row.audio, **given, id=row.id)
         return assessment.model_copy(
             update={"audio": row.get("audio"), "speaker": row.get("speaker") or None}
         )

@@ -44,13 +44,18 @@ def build_parser() -> argparse.ArgumentParser:
     def command(name: str, summary: str) -> argparse.ArgumentParser:
         return commands.add_parser(name, help=summary, description=summary, allow_abbrev=False)
 
-    score = command("score", "score one recording, or a table of them")
+    score = command("score", "score one recording, or a folder or a table of them")
     source = score.add_mutually_exclusive_group(required=True)
-    source.add_argument("audio", nargs="?", metavar="AUDIO", help="any audio that FFmpeg reads")
+    source.add_argument(
+        "audio", nargs="?", metavar="AUDIO", help="any audio that FFmpeg reads, or a folder"
+    )
     _add_path(source, "--table", "FILE", "a spreadsheet with the columns audio and text")
-    score.add_argument("--text", help="the prompt that was read; without it, speech is transcribed")
+    text = score.add_mutually_exclusive_group()
+    text.add_argument("--text", help="the prompt that was read; without it, speech is transcribed")
+    _add_path(text, "--text-file", "FILE", "the same, from a plain text file")
     score.add_argument("--phones", help="its pronunciation, such as 'W IY | K AO L'")
     score.add_argument("--choices", help="say which of these was said, such as 'ship|sheep'")
+    score.add_argument("--timed", metavar="SECONDS", help="score a timed reading, such as of 60")
     score.add_argument("--json", action="store_true", help="print JSON")
     _add_path(score, "--out", "FILE", "write .jsonl or .csv; a table goes to stdout without it")
     _add_path(score, "--by-speaker", "FILE", "also grade a table's speakers, to .jsonl or .csv")

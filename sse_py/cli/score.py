@@ -1,22 +1,27 @@
 """`sse score`."""
 
 import logging
+import os
 import sys
 from argparse import Namespace
 from collections import Counter, defaultdict
 from collections.abc import Iterable
+from dataclasses import replace
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 from sse_py.assess.assessment import Assessment
 from sse_py.assess.journal import journal_beside
+from sse_py.assess.pace import parse_timed
 from sse_py.cli.options import load_scorer, show
 from sse_py.core.errors import UserError
+from sse_py.core.files import read_user_text
 from sse_py.report import outputs
 from sse_py.report.alignments import textgrid_paths, write_ctm, write_textgrid
 from sse_py.report.results_file import SUFFIXES, write_results_file
 from sse_py.report.terminal import printable, render
-from sse_py.tables.table import TableRow, read_table
+from sse_py.tables.folder import folder_rows
+from sse_py.tables.table import SCORING_COLUMNS, TableRow, read_table
 
 if TYPE_CHECKING:
     from sse_py.assess.scorer import Scorer
@@ -25,26 +30,58 @@ log = logging.getLogger(__name__)
 
 
 def run(args: Namespace) -> int:
-    if args.table and (args.text or args.phones or args.choices):
-        raise UserError("With --table, prompts come from its columns text, phones and choices.")
-    rows = read_table(args.table).rows if args.table else []
+    given = _given(args)
+    rows = _rows(args, given)
     if args.by_speaker and not any(row.get("speaker") for row in rows):
         raise UserError("--by-speaker needs a --table with a 'speaker' column.")
     _check_outputs(args, rows)
     scorer = load_scorer(args)
-    if args.table:
+    if rows:
         return _score_table(args, rows, scorer)
-    assessment = scorer.score(args.audio, args.text, phones=args.phones, choices=args.choices)
+    assessment = scorer.score(args.audio, **given)
     show(assessment.to_json() if args.json else render(assessment, sys.stdout.isatty()))
     _write_outputs(args, [assessment], scorer)
     return int(assessment.status == "error")
+
+
+def _given(args: Namespace) -> dict[str, Any]:
+    """The options that a table's columns would give."""
+    given = {name: getattr(args, name) for name in SCORING_COLUMNS}
+    if args.text_file:
+        given["text"] = read_user_text(args.text_file).strip()
+        if not given["text"]:
+            raise UserError(f"{args.text_file} holds no text.")
+    if args.timed is not None:
+        parse_timed(args.timed)
+    return {name: value for name, value in given.items() if value is not None}
+
+
+def _rows(args: Namespace, given: dict[str, str]) -> list[TableRow]:
+    """There are none for one recording."""
+    if not args.table:
+        if not os.path.isdir(args.audio):
+            return []
+        if not all(map(str.strip, given.values())):
+            raise UserError("The prompt is empty. To transcribe the recordings, give none.")
+        return folder_rows(Path(args.audio), given)
+    if given.keys() - {"timed"}:
+        raise UserError("With --table, prompts come from its columns text, phones and choices.")
+    return [
+        replace(row, cells=row.cells | {name: row.get(name) or given[name] for name in given})
+        for row in read_table(args.table).rows
+    ]
 
 
 def _check_outputs(args: Namespace, rows: list[TableRow]) -> None:
     for path in filter(None, [args.out, args.by_speaker]):
         if path.suffix.lower() not in SUFFIXES:
             raise UserError(f"The name of {path} must end in .jsonl or .csv.")
-    inputs = [args.table or Path(args.audio), args.lexicon, *(row.audio for row in rows)]
+    inputs = [
+        args.table or Path(args.audio),
+        args.lexicon,
+        args.text_file,
+        *(row.audio for row in rows),
+    ]
     outputs.refuse_to_overwrite([args.out, args.ctm, args.by_speaker], inputs)
     outputs.refuse_to_replace(args.out, outputs.is_assessments)
     outputs.refuse_to_replace(args.by_speaker, outputs.is_speaker_grades)
@@ -64,7 +101,7 @@ def _score_table(args: Namespace, rows: list[TableRow], scorer: "Scorer") -> int
         for row, assessment in zip(rows, scoring.score(rows), strict=True):
             statuses[assessment.status] += 1
             if assessment.status == "error":
-                log.warning("row %d: %s", row.line, printable(assessment.reasons[0].message))
+                log.warning("%s", printable(f"{row.place}: {assessment.reasons[0].message}"))
             if args.json or not args.out:
                 show(assessment.to_json())
         _write_outputs(args, scoring, scorer)

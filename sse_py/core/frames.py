@@ -64,6 +64,10 @@ class FrameCache:
         pairs = zip(self.encoders, map(_read, self.paths(digest)), strict=False)
         return [sum(found[str(n)].shape[1] for n in c.pooled_layers) for c, found in pairs]
 
+    def first_layer_width(self, digest: str) -> int:
+        pairs = zip(self.encoders, self.paths(digest), strict=False)
+        return next(_read(path)[str(n)].shape[1] for c, path in pairs for n in c.tdnn_layers)
+
     def load(self, digest: str) -> Frames:
         *layers, signal = map(_read, self.paths(digest))
         return Frames.gather(self.encoders, layers, signal)

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from sse_py.asr.rivals import Heads
+from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.assessment import Assessment, WordResult
 from sse_py.assess.scorer import Scorer
 from sse_py.core.frames import FRAME_RATE, SAMPLE_RATE
@@ -36,9 +36,9 @@ Observations = dict[str, list[Any]]
 class RepeatingScorer(Scorer):
     """It gives what `Scorer` gives, but encodes audio once however many prompts follow."""
 
-    _last: tuple[np.ndarray, tuple[Hearing, list[Heads]]] | None = None
+    _last: tuple[np.ndarray, tuple[Hearing, Acoustics]] | None = None
 
-    def _hear(self, samples: np.ndarray) -> tuple[Hearing, list[Heads]]:
+    def _hear(self, samples: np.ndarray) -> tuple[Hearing, Acoustics]:
         if self._last is None or not np.array_equal(self._last[0], samples):
             self._last = samples, super()._hear(samples)
         return self._last[1]

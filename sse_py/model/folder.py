@@ -1,7 +1,7 @@
 """The model folder: everything learnt, and all that is needed to use it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal
 
@@ -89,6 +89,10 @@ class Model:
     policy: Policy
     digest: str = ""
     """Of the folder that it was loaded from."""
+
+    def for_timed_readings(self) -> "Model":
+        limit = max(self.policy.wrong_sound_above, self.policy.misread_above)
+        return replace(self, policy=self.policy.model_copy(update={"wrong_sound_above": limit}))
 
     def save(self, folder: Path) -> None:
         write_json(folder / "model.json", self.info.model_dump())

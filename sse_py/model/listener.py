@@ -1,7 +1,7 @@
 """The listener says whether it was this word, where the scorer says how raters would mark it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import asdict, dataclass, replace
 from pathlib import Path
 
 import numpy as np
@@ -13,13 +13,13 @@ from sse_py.asr.tdnn import Tdnn
 from sse_py.core.files import read_json, write_json
 from sse_py.core.layers import log_softmax
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE
-from sse_py.features.analysis import Hearing
 from sse_py.features.attempts import Attempt
-from sse_py.features.rival_features import Slots, heads_of
+from sse_py.features.rival_features import Slots
 from sse_py.model.marks import mark_inputs
 from sse_py.model.perceptron import Perceptron
 from sse_py.model.scores import Scores
 from sse_py.model.trust import load_groups, save_groups
+from sse_py.model.voices import Voices
 from sse_py.text.phones import PHONES, SILENCE
 
 OTHER_SPEECH_COST = 4.0
@@ -49,9 +49,8 @@ class Listener:
     word_marker: Perceptron
     stress: Perceptron | None
     """A syllable's log odds, against the word's others, of being the stressed one."""
-
-    def heads(self, hearing: Hearing) -> list[Heads]:
-        return heads_of(self.ear.listen(hearing.frames.tdnn_input), hearing.acoustics)
+    voices: Voices | None = None
+    """Without it, a recording is taken to have one voice."""
 
     def rival_shares(self, slots: Slots) -> np.ndarray:
         """The probability of each of `slots.rivals`. The rest is that the slot is as expected."""
@@ -81,14 +80,18 @@ class Listener:
         write_json(folder / "listener.json", self.info.model_dump())
         self.ear.save(folder, "ear")
         networks = {name: own.weights for name in NETWORKS if (own := getattr(self, name))}
+        if self.voices:
+            networks["voices"] = asdict(self.voices)
         save_groups(networks, folder / "listener.safetensors")
 
     @classmethod
     def load(cls, folder: Path) -> "Listener":
-        found = {n: Perceptron(w) for n, w in load_groups(folder / "listener.safetensors").items()}
+        groups = load_groups(folder / "listener.safetensors")
+        voices = Voices(**groups.pop("voices")) if "voices" in groups else None
+        found = {name: Perceptron(weights) for name, weights in groups.items()}
         info, ear = ListenerInfo(**read_json(folder / "listener.json")), Tdnn.load(folder, "ear")
         judge, phone_marker, word_marker = (found[name] for name in NETWORKS[:3])
-        return cls(info, ear, judge, phone_marker, word_marker, found.get("stress"))
+        return cls(info, ear, judge, phone_marker, word_marker, found.get("stress"), voices)
 
 
 def untrained_ear(tdnn: Tdnn) -> Tdnn:

@@ -31,6 +31,8 @@ class Policy(BaseModel):
     mispronounced_below: float = 7.0
     wrong_sound_above: float = 0.5
     """The listener's probability that a sound was another, was dropped or was added."""
+    misread_above: float = 0.9
+    """The same in a timed reading, which counts misread words and not an accent."""
 
     def is_marked_down(self, word: float, phones: Iterable[float]) -> bool:
         """Whether raters would call a word wrong, given its accuracy and its phones'."""

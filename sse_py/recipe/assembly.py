@@ -27,6 +27,8 @@ MODEL_INPUTS = {
 }
 LIMITS_FILE = "limits.json"
 """The listener's part of the policy, in its step's output."""
+VOICES_FILE = "voices.safetensors"
+"""The output of train_voices, which has none where there are too few speakers."""
 
 
 def initial_folder(job: Job) -> Path:

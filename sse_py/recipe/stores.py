@@ -55,6 +55,10 @@ class FrameStore:
         """How many columns of the pooled states each encoder gives."""
         return self.cache.pooled_widths(next(iter(self.index.values()))[0])
 
+    def first_layer_width(self) -> int:
+        """How many columns of the TDNN's input its first layer gives."""
+        return self.cache.first_layer_width(next(iter(self.index.values()))[0])
+
     def load(self, key: str) -> Frames:
         return self.cache.load(self.index[key][0])
 

@@ -2,7 +2,8 @@
 
 from itertools import groupby
 
-from sse_py.assess.assessment import Syllable, WordResult
+from sse_py.assess.assessment import Assessment, Syllable, WordResult
+from sse_py.assess.pace import MAX_WAIT_SECONDS
 from sse_py.text.syllables import STRESS_MARKS
 
 
@@ -28,6 +29,8 @@ def remarks(word: WordResult) -> list[str]:
         found.append(f"you corrected yourself{first}")
     elif word.heard_text:
         found.append(f"you said “{word.heard_text}”")
+    if word.late:
+        found.append(f"it took you over {MAX_WAIT_SECONDS:g} seconds")
     if word.is_misstressed:
         heard = _stressed(word.syllables, [bool(s.heard_stressed) for s in word.syllables])
         expected = _stressed(word.syllables, [s.stressed for s in word.syllables])
@@ -38,3 +41,16 @@ def remarks(word: WordResult) -> list[str]:
 def _stressed(syllables: list[Syllable], flags: list[bool]) -> str:
     plain = (syllable.ipa.lstrip("".join(STRESS_MARKS.values())) for syllable in syllables)
     return ".".join(STRESS_MARKS["1"] * flag + ipa for ipa, flag in zip(plain, flags, strict=True))
+
+
+def pace_of(assessment: Assessment) -> str | None:
+    """How much was read, and how fast."""
+    if (rate := assessment.words_correct_per_minute) is None:
+        return None
+    amount = "" if assessment.completeness is None else f"{assessment.completeness:.0%} complete; "
+    if timed := assessment.reading:
+        amount = (
+            f"{timed.words_correct} of {timed.words_attempted} words correct "
+            f"({timed.percent_correct:.0f}%) in {timed.seconds:.0f} s; "
+        )
+    return f"{amount}{rate:.0f} words correct a minute"

@@ -27,7 +27,7 @@ class Sound:
 def missed_sounds(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]:
     """By IPA, most missed first. A word that was skipped says nothing of its sounds."""
     sounds: dict[str, Sound] = defaultdict(Sound)
-    for word in (w for a in assessments for w in a.words if w.in_prompt and w.error != "omitted"):
+    for word in (w for a in assessments for w in a.words if w.was_said):
         pairs = zip(word.phones, word.missed, strict=True)
         for phone, is_missed in (pair for pair in pairs if pair[0].phone):
             sound, differs = sounds[phone.ipa or ""], phone.heard != phone.phone

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from sse_py.assess.assessment import Assessment
+from sse_py.assess.assessment import Assessment, TimedReading
 from sse_py.core.files import atomic, write_lines
 from sse_py.core.rubric import Score
 
@@ -80,3 +80,12 @@ def _columns(result: Result, aspects: Sequence[str]) -> Iterator[tuple[str, Any]
         likeliest = result.choices[0] if result.choices else None
         yield "choice", likeliest and likeliest.text
         yield "choice_probability", likeliest and likeliest.probability
+        yield "told", " ".join(word.text for word in said if word.error == "told")
+        yield "late", " ".join(word.text for word in said if word.late)
+    else:
+        yield "words_correct_per_minute", result.words_correct_per_minute
+    yield from reading_columns(result.reading)
+
+
+def reading_columns(reading: TimedReading | None) -> Iterator[tuple[str, Any]]:
+    return ((name, reading and getattr(reading, name)) for name in TimedReading.model_fields)

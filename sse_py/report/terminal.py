@@ -5,7 +5,7 @@ import shutil
 import textwrap
 
 from sse_py.assess.assessment import Assessment, WordResult
-from sse_py.report.advice import remarks, spelt_parts
+from sse_py.report.advice import pace_of, remarks, spelt_parts
 from sse_py.text.syllables import STRESS_MARKS
 
 MARKS = {
@@ -13,6 +13,7 @@ MARKS = {
     "mispronounced": "*{}*",
     "self_corrected": "~{}",
     "omitted": "[{}]",
+    "told": "{{{}}}",
     "inserted": "+{}",
     "repeated": "({})",
 }
@@ -44,15 +45,16 @@ def _scores(assessment: Assessment) -> list[str]:
         f"   (90%: {score.low:.1f} to {score.high:.1f})"
         for name, score in scores.items()
     ]
-    said = "" if assessment.completeness is None else f"{assessment.completeness:.0%} complete; "
-    rate = f"{assessment.words_correct_per_minute:.0f} words correct a minute"
-    return [*lines, f"  {said}{rate}; pauses: {len(assessment.pauses)}"]
+    return [*lines, f"  {pace_of(assessment)}; pauses: {len(assessment.pauses)}"]
 
 
 def _reading(assessment: Assessment) -> list[str]:
-    marked = " ".join(MARKS[word.error].format(_label(word)) for word in assessment.words)
+    reached = [word for word in assessment.words if word.error != "not_reached"]
+    marked = " ".join(MARKS[word.error].format(_label(word)) for word in reached)
+    if left := len(assessment.words) - len(reached):
+        marked += f" | {left} not reached"
     lines = [f"  {line}" for line in textwrap.wrap(marked, shutil.get_terminal_size().columns - 4)]
-    used = {word.error for word in assessment.words} - {"none"}
+    used = {word.error for word in reached} - {"none"}
     if used:
         lines.append("  key: " + "  ".join(m.format(e) for e, m in MARKS.items() if e in used))
     noted = [

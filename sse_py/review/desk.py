@@ -16,8 +16,9 @@ from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import digest_of
 from sse_py.report.audio_finder import AudioFinder
 from sse_py.report.class_results import ClassResults
-from sse_py.report.results_file import spreadsheet_safe
+from sse_py.report.results_file import reading_columns, spreadsheet_safe
 from sse_py.review.store import ReviewStore
+from sse_py.tables.table import TIMED_COLUMNS
 
 REVIEWS_SUFFIX = ".reviews.sqlite"
 
@@ -63,7 +64,9 @@ class Desk:
         def doubt(key: str) -> tuple[bool, bool, float]:
             assessment = self.recordings[key]
             score = self.results.main_score(assessment)
-            is_unread = assessment.has_reason(reasons.OFF_PROMPT, reasons.WEAK_MATCH)
+            is_unread = assessment.has_reason(
+                reasons.OFF_PROMPT, reasons.WEAK_MATCH, reasons.OTHER_VOICE
+            )
             return is_flagged(assessment), is_unread, score.std if score else float("inf")
 
         return sorted(self.recordings, key=doubt, reverse=True)
@@ -86,7 +89,9 @@ class Desk:
     def _rows(self, people_only: bool) -> Iterator[list[Any]]:
         results, aspects, uses = self.reviewed_results(), self.rubric.aspects, Counter[str]()
         sources = [f"{aspect}_by" for aspect in aspects]
-        yield ["id", "audio", "speaker", "text", *aspects, *sources, "model_status"]
+        is_timed = not people_only and any(own.reading for own in results.assessments)
+        timed = TIMED_COLUMNS if is_timed else ()
+        yield ["id", "audio", "speaker", "text", *aspects, *sources, "model_status", *timed]
         for place in dict(zip(self._keys, itertools.count(), strict=False)).values():
             assessment, by_person = results.assessments[place], results.by_person(place)
             final = by_person if people_only else results.final_scores(place)
@@ -97,7 +102,10 @@ class Desk:
             uses[name] += 1
             name += f" ({uses[name]})" if uses[name] > 1 else ""
             described = [name, self._path_of(assessment), assessment.speaker, assessment.text]
-            yield [*described, *scores, *givers, assessment.status]
+            figures = assessment.model_dump(include=set(timed)) | dict(
+                reading_columns(assessment.reading)
+            )
+            yield [*described, *scores, *givers, assessment.status, *map(figures.get, timed)]
 
     def _path_of(self, assessment: Assessment) -> str | None:
         """Blank where another take stands in its place, which the scores are not for."""

@@ -20,7 +20,7 @@ from sse_py.server.playable import Playable
 from sse_py.server.refusals import Refusal, RefusedError
 
 SCORE_PATH, FEEDBACK_PATH = "/v1/score", "/v1/feedback"
-FIELDS = ("audio", "text", "phones", "choices")
+FIELDS = ("audio", "text", "phones", "choices", "timed")
 TOO_BIG = ("too_large", "too_long", "prompt_too_long")
 HUNG_UP = 499
 REFUSALS: dict[int | str, dict[str, Any]] = {
@@ -46,6 +46,9 @@ PhonesField = Annotated[
 ChoicesField = Annotated[
     str, Form(description="Prompts of which one was said, as in `ship|sheep`.", examples=[""])
 ]
+TimedField = Annotated[
+    str, Form(description="The seconds given for a timed reading, such as `60`.", examples=[""])
+]
 
 
 def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
@@ -59,6 +62,7 @@ def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
         text: TextField = "",
         phones: PhonesField = "",
         choices: ChoicesField = "",
+        timed: TimedField = "",
     ) -> Response:
         """Assess one recording. Check `status`, since `scores` may be null."""
 
@@ -69,6 +73,7 @@ def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
                 text or None,
                 phones=phones or None,
                 choices=choices or None,
+                timed=timed or None,
                 id=name.stem or None,
             )
             assessment.audio = name.name or None

@@ -8,7 +8,7 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.rubric import Rubric, Scale
 from sse_py.tables.corpus import Corpus
-from sse_py.tables.table import MISSING, Table, TableRow, parse_number
+from sse_py.tables.table import MISSING, TIMED_COLUMNS, Table, TableRow, parse_number
 from sse_py.tables.utterance import Utterance
 
 DESCRIBING_COLUMNS = ("audio", "id", "text", "phones", "speaker", "split", "rater")
@@ -80,7 +80,7 @@ def rating_columns(table: Table) -> list[str]:
         filled = [row.get(column) for row in table.rows if row.get(column).lower() not in MISSING]
         return 2 * sum(map(_is_number, filled)) >= len(filled) > 0
 
-    named = (*DESCRIBING_COLUMNS, *GROUP_COLUMNS)
+    named = (*DESCRIBING_COLUMNS, *GROUP_COLUMNS, *TIMED_COLUMNS, "timed")
     return [column for column in table.columns if column not in named and is_numeric(column)]
 
 

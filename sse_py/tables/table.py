@@ -10,6 +10,16 @@ from sse_py.tables.columns import standard_names
 from sse_py.tables.sheets import read_sheet
 
 MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
+SCORING_COLUMNS = ("text", "phones", "choices", "timed")
+"""They are also keywords of `Scorer.score`."""
+TIMED_COLUMNS = (
+    "words_correct_per_minute",
+    "seconds",
+    "words_attempted",
+    "words_correct",
+    "percent_correct",
+)
+"""The figures of timed readings in an export, which are not ratings."""
 
 log = logging.getLogger(__name__)
 

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
+from sse_py.features.analysis import FORGIVEN_PHONES
 from sse_py.tables.table import read_table
 from sse_py.train.perturb import coloured_noise
 from tests.speech import PASSAGE, RATE, encode, real_speech, save, say
@@ -87,6 +88,12 @@ def test_half_a_sentence_is_half_complete(assess):
     assert errors(result) == ["none"] * 3 + ["omitted"] * 3
     assert (result.words[-1].start, result.words[-1].end) == (None, None)
     assert 3 < total(result) < 6
+
+
+def test_omitted_words_cost_their_share_of_the_score_once(assess):
+    whole, half = assess("my sister plays"), assess("my sister plays", SENTENCE)
+    said, missing = 11, 11 - FORGIVEN_PHONES
+    assert total(half) == pytest.approx(total(whole) * said / (said + missing), abs=0.05)
 
 
 @pytest.mark.parametrize(

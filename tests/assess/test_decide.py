@@ -18,6 +18,7 @@ GOOD = {"match": 5, "score": 0.6, "std": 0.5}
         ({"match": 0, "score": -0.9}, "scored", "", "model"),
         ({"std": 0.95}, "review", "uncertain", "model"),
         ({"clipped_share": 0.2, "noise_level": -5}, "review", "clipped noisy", "model"),
+        ({"has_rival": True}, "review", "other_voice", "model"),
         ({"match": -1}, "review", "weak_match", "model"),
         ({"match": -1, "score": -0.5}, "off_prompt", "off_prompt", "lowest"),
         ({"match": -3}, "off_prompt", "off_prompt", "lowest"),

@@ -12,6 +12,8 @@ import pytest
 from praatio import textgrid
 
 from sse_py.model.location import SHIPPED_MODEL
+from sse_py.tables.rated_table import rating_columns
+from sse_py.tables.table import read_table
 from tests.recipes.helpers import ROOT
 from tests.speech import encode, save, say
 
@@ -61,6 +63,47 @@ def test_the_terminal_marks_weak_words_and_shows_their_sounds(tmp_path):
     assert "Answer the *telephone* [quickly ]" in printed
     assert "expected /ˈt ɛ l ə ˌf oʊ n/  heard /f ɛ l ə f oʊ n/" in printed
     assert "<t>elephone" in printed
+
+
+def test_a_folder_is_scored_against_one_passage(tmp_path):
+    (tmp_path / "class" / "late").mkdir(parents=True)
+    encode(tmp_path / "class" / "Zoë.M4A", say(TEXT), "aac", container="mp4")
+    save(tmp_path / "class" / "late" / "ben.wav", say(f"{TEXT} It is brown"))
+    for name in ("._ben.wav", "notes.docx", "broken.mp3"):
+        (tmp_path / "class" / name).write_text("no audio")
+    (tmp_path / "passage.txt").write_text(f"{TEXT}\r\nIt’s brown.\r\n", encoding="utf-16")
+    options = ["--text-file", "passage.txt", "--timed", "60", "--out", "r.csv"]
+    assert "'notes.docx'" in sse("score", "class", *options, cwd=tmp_path, status=1).stderr
+    rows = read_csv(tmp_path / "r.csv")
+    found = [(row["id"], row["words_attempted"], row["status"] == "error") for row in rows]
+    assert found == [("Zoë", "4", False), ("broken", "", True), ("late/ben", "6", False)]
+    assert float(rows[0]["words_correct_per_minute"]) == int(rows[0]["words_correct"])
+    (tmp_path / "empty").mkdir()
+    assert "holds no recordings" in sse("score", tmp_path / "empty", status=2).stderr
+
+
+def test_timed_figures_reach_the_terminal_the_speakers_grades_and_the_export(take, tmp_path):
+    text = f"{TEXT} It is brown."
+    printed = sse("score", take, "--text", text, "--timed", "30").stdout
+    assert re.search(r"\d of 4 words correct \(\d+%\) in 30 s.*\| 3 not reached", printed, re.S)
+    lines = [f"{n};{take.name};{text};Ann;{timed}" for n, timed in enumerate(["1:00", ""])]
+    (tmp_path / "t.csv").write_text("\n".join(["id;audio;text;pupil;Timed", *lines]))
+    outputs = ["--out", "r.jsonl", "--by-speaker", "pupils.csv"]
+    sse("score", "--table", "t.csv", "--timed", "30", *outputs, cwd=tmp_path)
+    sse("export", "r.jsonl", "--out", "final.csv", cwd=tmp_path)
+    (ann,), final = read_csv(tmp_path / "pupils.csv"), read_csv(tmp_path / "final.csv")
+    assert [(row["seconds"], row["words_attempted"]) for row in final] == [
+        ("60.0", "4"),
+        ("30.0", "4"),
+    ]
+    correct = sum(int(row["words_correct"]) for row in final)
+    assert float(ann["words_correct_per_minute"]) == round(60 * correct / 90, 1)
+    assert rating_columns(read_table(tmp_path / "final.csv")) == [
+        "accuracy",
+        "fluency",
+        "prosody",
+        "total",
+    ]
 
 
 def test_choices_are_an_option_and_a_column(tmp_path):

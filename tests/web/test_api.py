@@ -52,6 +52,16 @@ def test_choices_are_a_form_field(client, take):
     assert cause(ask("Good morning")) == (422, "bad_choices")
 
 
+def test_a_time_is_a_form_field(client, take):
+    def ask(timed):
+        form = {"text": f"{TEXT} It is a good name.", "timed": timed}
+        return client.post("/v1/score", files={"audio": take.read_bytes()}, data=form)
+
+    answer = ask("30").json()
+    assert (answer["reading"]["seconds"], answer["words"][-1]["error"]) == (30, "not_reached")
+    assert cause(ask("soon")) == (422, "bad_timed")
+
+
 def test_silence_is_assessed_and_is_no_fault_of_the_request(client):
     response = post(client, wav(np.zeros(16000)), text="")
     assert (response.status_code, response.json()["status"]) == (200, "no_speech")

@@ -2,12 +2,13 @@
 
 import subprocess
 
+import numpy as np
 import pytest
 from playwright.sync_api import expect
 
 from sse_py.report.class_results import ClassResults
 from sse_py.report.site import write_site
-from tests.speech import save, say
+from tests.speech import RATE, save, say
 from tests.web.helpers import HOSTILE, SSE, TEXT, serving
 
 
@@ -70,6 +71,21 @@ def test_a_page_marks_the_wrong_letters_and_names_the_word_and_the_stress_heard(
     expect(page.locator(".word.mispronounced mark")).to_have_text("w")
     page.get_by_role("button", name="you said “vest”").click()
     expect(page.locator(".remark")).to_have_text("You said “vest”.")
+
+
+def test_a_timed_reading_shows_its_figures_and_the_words_told_and_not_reached(
+    page, scorer, tmp_path
+):
+    parts = [say("He carried a"), np.zeros(2 * RATE), say("basket", voice="ljspeech")]
+    take = save(tmp_path / "a.wav", np.concatenate([*parts, say("of bread for the ducks")]))
+    result = scorer.score(take, "He carried a basket of bread for the ducks. One day", timed=60)
+    (tmp_path / "r.jsonl").write_text(result.to_json())
+    write_site(ClassResults.read(tmp_path / "r.jsonl"), tmp_path / "site")
+    page.goto((tmp_path / "site" / "recordings" / "1.html").as_uri())
+    expect(page.locator(".word.not_reached span")).to_have_text(["One", "day"])
+    expect(page.get_by_text(f"{result.reading.words_correct} of 9 words correct")).to_be_visible()
+    page.get_by_role("button", name="basket, told").click()
+    expect(page.locator(".detail")).to_contain_text("Another voice gave this word.")
 
 
 def test_a_persons_scores_stand_in_the_report(page, desk, results, tmp_path):

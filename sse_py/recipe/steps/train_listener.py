@@ -21,7 +21,8 @@ from sse_py.features.rival_features import Slots, heads_of, slots_of
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo
 from sse_py.model.scores import Scores
-from sse_py.recipe.assembly import LIMITS_FILE, trained_scorer
+from sse_py.model.voices import Voices
+from sse_py.recipe.assembly import LIMITS_FILE, VOICES_FILE, trained_scorer
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.stores import AlignmentStore
@@ -77,9 +78,9 @@ def _run(job: Job) -> None:
         if "stress/places" in arrays
         else None
     )
-    listener = Listener(
-        info, Tdnn.load(job.inputs["ear"], "ear"), judge, UNCHANGED, UNCHANGED, stress
-    )
+    ear, path = Tdnn.load(job.inputs["ear"], "ear"), job.inputs["voices"] / VOICES_FILE
+    voices = Voices(**load_file(path)) if path.exists() else None
+    listener = Listener(info, ear, judge, UNCHANGED, UNCHANGED, stress, voices)
     heard = [
         Heard(store.take(row["key"]), _joined(Slots, row["key"], arrays), _scores(row))
         for row in rows
@@ -154,7 +155,13 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=10,
-    inputs={**TAKE_INPUTS, "ali": "align", "ear": "train_ear", "scorer": "train_scorer"},
+    inputs={
+        **TAKE_INPUTS,
+        "ali": "align",
+        "ear": "train_ear",
+        "voices": "train_voices",
+        "scorer": "train_scorer",
+    },
     options=lambda job: job.sections("listener", "seed"),
     run=_run,
     shard_worker=_shard_worker,

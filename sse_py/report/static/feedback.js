@@ -12,8 +12,14 @@ const WORD_NOTES = {
   mispronounced: "✗",
   self_corrected: "✓ corrected",
   omitted: "not said",
+  told: "told",
+  not_reached: "",
   inserted: "+ extra",
   repeated: "↻ again",
+};
+const UNSAID = {
+  told: "Another voice gave this word.",
+  not_reached: "The reading ended before this word.",
 };
 const MAX_WORD_LETTERS = 40;
 
@@ -146,9 +152,7 @@ function reading(assessment, play) {
   });
   choose(Math.max(words.findIndex((word) => word.error === "mispronounced" || word.misstressed), 0));
 
-  const rate = assessment.words_correct_per_minute;
-  const said = assessment.completeness === null ? "" : `${Math.round(100 * assessment.completeness)}% said, `;
-  const pace = rate === null ? "" : `${said}${Math.round(rate)} words correct a minute.`;
+  const pace = assessment.pace ? `${assessment.pace}.` : "";
   const help = "Choose a word to hear it and see its sounds; ← and → move between words.";
   return element(
     "section",
@@ -170,11 +174,11 @@ function spelt(word) {
 }
 
 function wordButton(word) {
-  const score = word.start !== null && word.accuracy !== null ? ` ${word.accuracy.toFixed(1)}` : "";
-  const verdict = word.error === "none" ? "correct" : word.error.replace("_", "-");
+  const score = word.phones.some(({ start }) => start !== null) && word.accuracy !== null ? ` ${word.accuracy.toFixed(1)}` : "";
+  const verdict = { none: "correct", not_reached: "not reached" }[word.error] ?? word.error.replace("_", "-");
   const spoken = [`${shortText(word)}, ${verdict}${score}`, ...word.remarks].join("; ");
   const heard = word.heard_text && word.error !== "self_corrected" && `said “${word.heard_text}”`;
-  const notes = [WORD_NOTES[word.error] + score, heard, word.misstressed && "ˈ stress"].filter(Boolean);
+  const notes = [WORD_NOTES[word.error] + score, heard, word.misstressed && "ˈ stress", word.late && "late"].filter(Boolean);
   return element(
     "button",
     { type: "button", class: `word ${word.error}${word.misstressed ? " misstressed" : ""}`, "aria-label": spoken },
@@ -199,6 +203,6 @@ function sounds(word) {
   return [
     element("p", {}, element("b", {}, `“${shortText(word)}”`), syllables.length ? [" /", ...syllables, "/"] : null),
     ...word.remarks.map((remark) => element("p", { class: "remark" }, `${capitalised(remark)}.`)),
-    element("ol", { class: "sounds" }, names, columns),
+    word.error in UNSAID ? element("p", {}, UNSAID[word.error]) : element("ol", { class: "sounds" }, names, columns),
   ];
 }

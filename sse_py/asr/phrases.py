@@ -1,0 +1,26 @@
+"""The stretches of speech between pauses. Other talk and other voices come in whole phrases."""
+
+import numpy as np
+
+from sse_py.text.phones import SILENCE
+
+MIN_PAUSE_FRAMES = 8
+"""The closure of a stop is shorter."""
+
+
+def phrases_in(posteriors: np.ndarray) -> np.ndarray:
+    """[phrases, 2]: where each starts and ends, in frames."""
+    speech = np.flatnonzero(posteriors.argmax(1) != SILENCE)
+    breaks = np.diff(speech, prepend=-np.inf, append=np.inf) > MIN_PAUSE_FRAMES
+    return np.column_stack([speech[breaks[:-1]], speech[breaks[1:]] + 1]) if len(speech) else _NONE
+
+
+def within(spans: np.ndarray, frames: int) -> np.ndarray:
+    """For each frame, whether it lies in one of these spans."""
+    inside = np.zeros(frames, bool)
+    for start, end in spans.tolist():
+        inside[start:end] = True
+    return inside
+
+
+_NONE = np.zeros((0, 2), int)

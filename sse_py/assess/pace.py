@@ -1,0 +1,72 @@
+"""Pauses and rates, and the rules of oral reading fluency for a timed reading."""
+
+import itertools
+import re
+from collections.abc import Sequence
+
+from sse_py.assess.assessment import Pause, TimedReading, WordResult
+from sse_py.audio.decode import MAX_SECONDS
+from sse_py.core.errors import RecordingError
+
+MIN_PAUSE_SECONDS = 0.3
+MAX_WAIT_SECONDS = 3.0
+"""For a word to be begun, or to be corrected."""
+
+_TIME = re.compile(r"(?:(\d{1,2}):(?=[0-5]\d$))?(\d{1,6}(?:[.,]\d+)?) ?(?:s|secs?|seconds?)?")
+
+
+def parse_timed(timed: float | str) -> float:
+    """Seconds, from a number or from text such as "60", "60 s" or "1:00"."""
+    found = _TIME.fullmatch(str(timed).strip().lower())
+    seconds = 60 * int(found[1] or 0) + float(found[2].replace(",", ".")) if found else 0
+    if not 1 <= seconds <= MAX_SECONDS:
+        raise RecordingError(
+            "bad_timed",
+            f"A timed reading takes its time in seconds, from 1 to {MAX_SECONDS}, such as 60. "
+            f"{str(timed)[:40]!a} is not that.",
+        )
+    return seconds
+
+
+def pauses(words: Sequence[WordResult]) -> list[Pause]:
+    """Those inside the reading."""
+    first, last = extent(words)
+    spans = sorted(span for span in _spans(words) if first <= span[0] < last)
+    gaps = ((before[1], after[0]) for before, after in itertools.pairwise(spans))
+    return [Pause(start=a, end=b) for a, b in gaps if round(b - a, 3) >= MIN_PAUSE_SECONDS]
+
+
+def extent(words: Sequence[WordResult]) -> tuple[float, float]:
+    """From the first try at a word of the prompt to the last."""
+    spans = _spans([word for word in words if word.error != "inserted"]) or [(0, 0)]
+    return min(spans)[0], max(spans)[1]
+
+
+def mark_late_words(words: Sequence[WordResult]) -> None:
+    """A long silence before a skipped word belongs to that word, and not to the next."""
+    end, has_waited = None, False
+    for word in words:
+        if word.start is None:
+            end, has_waited = None, False
+            continue
+        has_waited |= end is not None and word.start - end > MAX_WAIT_SECONDS
+        if word.in_prompt:
+            word.late, has_waited = word.late or has_waited, False
+        if word.in_prompt or end is not None:
+            end = word.end
+
+
+def timed_reading(words: Sequence[WordResult], timed: float) -> TimedReading:
+    """One who does not finish is given the whole time, however early they stopped."""
+    prompt, (first, last) = [word for word in words if word.in_prompt], extent(words)
+    attempted = [word for word in prompt if word.error != "not_reached"]
+    has_finished = bool(prompt) and len(attempted) == len(prompt)
+    return TimedReading.of(
+        min(last - first, timed) if has_finished else timed,
+        len(attempted),
+        sum(word.is_correct and not word.late for word in attempted),
+    )
+
+
+def _spans(words: Sequence[WordResult]) -> list[tuple[float, float]]:
+    return [(w.start, w.end) for w in words if w.start is not None and w.end is not None]

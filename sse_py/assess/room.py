@@ -1,0 +1,155 @@
+"""A recording as the reader's own part, which is scored, and all that goes on around it."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from sse_py.asr.alignment import Alignment
+from sse_py.asr.phrases import phrases_in
+from sse_py.asr.prompt_graph import NO_WORD, Words
+from sse_py.asr.tdnn import Acoustics
+from sse_py.assess.assessment import Assessment, WordResult, words_a_minute
+from sse_py.assess.excerpt import Excerpt
+from sse_py.assess.feedback import Feedback, as_extra, in_order, unsaid
+from sse_py.assess.pace import extent, mark_late_words, pauses, timed_reading
+from sse_py.assess.turns import Turns, find_turns
+from sse_py.core.frames import FRAME_RATE
+from sse_py.features.analysis import Hearing, Reading, describe
+from sse_py.features.attempts import Attempt
+from sse_py.model.listener import Listener
+from sse_py.text.phones import PHONES
+from sse_py.text.prompt import PromptWord
+
+
+class Room:
+    """For one recording. Until `find_reader` says otherwise, all of it is the reader's."""
+
+    def __init__(self, prompt: Sequence[PromptWord], timed: float | None, duration: float) -> None:
+        self._prompt, self.timed, self._duration = prompt, timed, duration
+        self._turns, self._told = Turns([]), list[Attempt]()
+        self._excerpt: Excerpt | None = None
+        self._whole: Feedback | None = None
+        self._is_all_talk = False
+
+    @property
+    def has_rival(self) -> bool:
+        return self._turns.has_rival
+
+    @property
+    def own_duration(self) -> float:
+        return self._excerpt.frames / FRAME_RATE if self._excerpt else self._duration
+
+    def find_reader(self, whole: Hearing, ear: Acoustics, listener: Listener) -> Excerpt | None:
+        """What they read in time, unless that is the whole recording."""
+        posteriors = ear.posteriors[:, : len(PHONES)]
+        if not self.timed and len(phrases_in(posteriors)) < 2:
+            return None
+        if not (turns := find_turns(self._prompt, whole.frames, posteriors, listener.voices)):
+            self._is_all_talk = True
+            return None
+        self._turns, self._told, offset = turns, turns.attempts("telling"), whole.frames.offset
+        frames = int(self._duration * FRAME_RATE)
+        excerpt = Excerpt.of(turns.phrases, offset, frames)
+        if self.timed:
+            begun = turns.attempts("reading", "telling")
+            end = max(begun[0].start + self.timed * FRAME_RATE, turns.attempts("reading")[0].end)
+            self._told = [attempt for attempt in self._told if attempt.start < end]
+            if overrun := [attempt.start for attempt in begun if attempt.start >= end]:
+                excerpt = excerpt.until(offset + overrun[0])
+        if excerpt.frames < frames:
+            self._excerpt, self._whole = excerpt, Feedback(whole, self._duration, listener)
+        return self._excerpt
+
+    def is_chance(self, forced: Alignment) -> bool:
+        """Whether the prompt's words were picked out of a longer talk that holds no reading."""
+        said, other = (np.diff(rows[:, -2:]).sum() for rows in (forced.spans, forced.extras))
+        return self._is_all_talk and bool(other > said)
+
+    def own_prompt(self) -> Words:
+        """A word that was given, and that the reader did not try, must not be forced on them."""
+        given = {a.index for a in self._told} - {a.index for a in self._turns.attempts("reading")}
+        return [
+            [*word.forms, ()] if index in given else word.pronunciations
+            for index, word in enumerate(self._prompt)
+        ]
+
+    def reached(self, reading: Reading) -> tuple[Reading, Sequence[PromptWord]]:
+        """The reader's own reading and its prompt. If timed, they end at the last word tried."""
+        found = reading.alignment
+        if not self.timed or not reading.features:
+            return reading, self._prompt
+        end = found.starts[0] + self.timed * FRAME_RATE
+        count = int(found.words[found.starts < end][-1]) + 1
+        told = {attempt.index for attempt in self._told} - set(found.words.tolist())
+        while count in told:
+            count += 1
+        spans, omitted = (rows[rows[:, 0] < count] for rows in (found.spans, found.omitted))
+        extras = found.extras[found.extras[:, 1] < end]
+        extras[extras[:, 0] >= count, 0] = NO_WORD
+        in_time = Alignment(spans, extras, omitted)
+        return describe(reading.hearing, in_time), self._prompt[:count]
+
+    def unread(self, hearing: Hearing, listener: Listener) -> list[WordResult]:
+        """For a recording of something else."""
+        return (self._whole or Feedback(hearing, self._duration, listener)).unread(self._prompt)
+
+    def report(self, own: list[WordResult], reached: int, result: Assessment) -> None:
+        """Fill in the words and what is counted from them. `own` has the excerpt's times."""
+        first, last = extent([word for word in own if word.in_prompt])
+        if self._excerpt and self._whole:
+            self._excerpt.restore_times(own)
+            own = self._with_others(own, self._whole)
+        mark_late_words(own)
+        prompt = [word for word in own if word.in_prompt]
+        result.completeness = round(sum(word.was_said for word in prompt) / len(prompt), 4)
+        rest = (word for word in self._prompt[reached:] if not word.optional)
+        result.words = own + [unsaid(word, "not_reached") for word in rest]
+        result.pauses = pauses(own)
+        if self.timed:
+            result.reading = timed_reading(result.words, self.timed)
+            result.words_correct_per_minute = result.reading.rate
+        else:
+            correct = sum(word.is_correct for word in prompt)
+            result.words_correct_per_minute = words_a_minute(correct, last - first)
+
+    def _with_others(self, own: Sequence[WordResult], whole: Feedback) -> list[WordResult]:
+        words = {word.offset: word for word in own if word.in_prompt}
+        extras = [word for word in own if not word.in_prompt]
+        given = set()
+        for attempt, told in self._told_in_place(list(words.values()), whole):
+            if (own_try := words[told.offset]).start is not None:
+                extras.append(as_extra(own_try, "repeated"))
+            words[told.offset] = told
+            given.add(attempt.start)
+        kinds = itertools.groupby(
+            self._turns.phrases,
+            lambda turn: (
+                turn.role != "reading" and not any(a.start in given for a in turn.attempts)
+            ),
+        )
+        runs = (list(turns) for is_talk, turns in kinds if is_talk)
+        extras += [whole.talk(run[0].start, run[-1].end) for run in runs]
+        return in_order(list(words.values()), extras)
+
+    def _told_in_place(
+        self, words: list[WordResult], whole: Feedback
+    ) -> Iterator[tuple[Attempt, WordResult]]:
+        """Those given after the word before, and before the reader got them right or went on."""
+        tellings: dict[int | None, list[Attempt]] = {}
+        for attempt in self._told:
+            tellings.setdefault(attempt.word.offset, []).append(attempt)
+        starts = [math.inf if word.start is None else word.start for word in words]
+        earliest, limits = 0.0, np.minimum.accumulate([math.inf, *starts[::-1]])[::-1]
+        for number, word in enumerate(words):
+            # One who reads it all again is not helping with the last word.
+            latest = limits[number + (not word.is_correct and not self.has_rival)]
+            for attempt in tellings.get(word.offset, ()):
+                start, end = whole.times(attempt.start, attempt.end)
+                if earliest <= start < latest:
+                    word = unsaid(attempt.word, "told")
+                    word.start, word.end = start, end
+                    yield attempt, word
+                    break
+            earliest = word.start or earliest

@@ -1,0 +1,33 @@
+"""A folder of recordings, as the rows of a table."""
+
+import logging
+import re
+from pathlib import Path
+
+from sse_py.core.errors import UserError
+from sse_py.tables.table import TableRow
+
+RECORDING_NAME = re.compile(
+    r".+\.(3g[ap]p?|aac|aif[cf]?|amr|au|avi|awb|caf|flac|m4[abv]|mk[av]|mov|mp[234]|mpeg|mpga|"
+    r"og[ag]|opus|sph|wave?|web[am]|wm[av])",
+    re.IGNORECASE | re.DOTALL,
+)
+NAMES_SHOWN = 5
+
+log = logging.getLogger(__name__)
+
+
+def folder_rows(folder: Path, cells: dict[str, str]) -> list[TableRow]:
+    """Each has these cells. Subfolders count, and hidden files do not."""
+    names = sorted(path.relative_to(folder) for path in folder.rglob("*") if not path.is_dir())
+    names = [name for name in names if not any(part.startswith(".") for part in name.parts)]
+    recordings = [name for name in names if RECORDING_NAME.fullmatch(name.name)]
+    if not recordings:
+        raise UserError(f"{folder} holds no recordings, such as MP3, M4A or WAV files.")
+    if others := [str(name) for name in names if not RECORDING_NAME.fullmatch(name.name)]:
+        listed = ", ".join(map(ascii, others[:NAMES_SHOWN])) + ", …" * (len(others) > NAMES_SHOWN)
+        log.info("passed over, as not named like recordings: %s", listed)
+    return [
+        TableRow(number, {**cells, "audio": name.as_posix()}, folder, origin=str(name))
+        for number, name in enumerate(recordings, 1)
+    ]

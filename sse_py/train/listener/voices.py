@@ -1,0 +1,117 @@
+"""Learn to tell voices apart, from made-up conversations in which two speakers share a room.
+
+A linear discriminant of the speakers then looks past the room, and its odds are fitted out of fold.
+"""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+from sklearn.linear_model import LogisticRegression
+
+from sse_py.audio.level import normalise
+from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, Frames
+from sse_py.model.voices import Voices, differences
+from sse_py.train.perturb import add_noise, coloured_noise, random_channel
+
+MIN_SPEAKERS, FOLDS = 40, 4
+"""With fewer speakers, the odds cannot be trusted."""
+TURNS_EACH, MAX_TURN_FRAMES, MARGIN_FRAMES = 4, 4 * FRAME_RATE, 5
+CHANNEL_SHARE = 0.5
+DIMENSIONS, SHRINKAGE, HALF_WEIGHT_SPREAD = 100, 0.01, 0.3
+PAIRS_A_CONVERSATION, WORD_COUNTS = 60, (1, 2, 4, 10)
+
+
+class Conversation(NamedTuple):
+    """Both of its speakers are of its fold."""
+
+    fold: int
+    speakers: list[str]
+    turns: list[np.ndarray]
+    """For each, [words, width + 1]: the sum of each word's frames, and their count."""
+
+
+def pair_up(keys: dict[str, list[str]], seed: int) -> Iterator[tuple[int, list[str]]]:
+    """From each speaker's recordings, each conversation's fold and turns. None is used twice."""
+    rng, speakers = np.random.default_rng(seed), sorted(keys)
+    for fold in range(FOLDS):
+        left = {s: rng.permutation(keys[s]).tolist() for s in speakers[fold::FOLDS]}
+        while len(ready := [s for s, own in left.items() if len(own) > 1]) > 1:
+            turns = []
+            for speaker in rng.choice(ready, 2, replace=False).tolist():
+                turns += left[speaker][:TURNS_EACH]
+                del left[speaker][:TURNS_EACH]
+            yield fold, rng.permutation(turns).tolist()
+
+
+def converse(
+    turns: Sequence[tuple[np.ndarray, np.ndarray]], rng: np.random.Generator
+) -> tuple[np.ndarray, list[np.ndarray]]:
+    """Join recordings in one room. Each comes with its words' spans, which are moved to match."""
+    pieces, moved, position = [], [], 0
+    for samples, spans in turns:
+        kept = spans[: max(np.searchsorted(spans[:, 1], spans[0, 0] + MAX_TURN_FRAMES), 1)]
+        wave, first = normalise(samples)[0], max(kept[0, 0] - MARGIN_FRAMES, 0)
+        cut = wave[first * FRAME_SAMPLES : (kept[-1, 1] + MARGIN_FRAMES) * FRAME_SAMPLES]
+        pause = int(rng.integers(FRAME_RATE // 2)) * FRAME_SAMPLES
+        pieces.append(np.pad(cut * 2 ** rng.uniform(-0.5, 0.5), (0, pause)))
+        moved.append(kept - first + position)
+        position += len(pieces[-1]) // FRAME_SAMPLES
+    joined = np.concatenate(pieces)
+    heard = add_noise(joined, coloured_noise(len(joined), rng), rng.uniform(20, 50))
+    return random_channel(heard, rng) if rng.random() < CHANNEL_SHARE else heard, moved
+
+
+def word_sums(frames: Frames, spans: np.ndarray, width: int) -> np.ndarray:
+    words = (frames.tdnn_input[a:b, :width] for a, b in (spans - frames.offset).clip(0).tolist())
+    rows = [[*word.sum(0, np.float32), len(word)] for word in words if len(word)]
+    return np.array(rows, np.float32).reshape(-1, width + 1)
+
+
+def fit_voices(conversations: Sequence[Conversation], seed: int) -> Voices:
+    rng, rows, differ = np.random.default_rng(seed), [], []
+    for fold in range(FOLDS):
+        voices = _discriminant([own for own in conversations if own.fold != fold])
+        pairs = (p for own in conversations if own.fold == fold for p in _pairs(own, rng))
+        first, second, truths = map(np.array, zip(*pairs, strict=True))
+        points = voices.place(_means(first)), voices.place(_means(second))
+        rows.append(differences(points[0], first[:, -1], points[1], second[:, -1]))
+        differ.append(truths)
+    odds = LogisticRegression(C=100, fit_intercept=False, max_iter=1000)
+    weights = odds.fit(np.concatenate(rows), np.concatenate(differ)).coef_[0]
+    return replace(_discriminant(conversations), weights=weights)
+
+
+def _means(sums: np.ndarray) -> np.ndarray:
+    return sums[:, :-1] / sums[:, -1:]
+
+
+def _discriminant(conversations: Sequence[Conversation]) -> Voices:
+    """A direction counts by how far speakers lie apart along it, against their own spread."""
+    turns: dict[str, list[np.ndarray]] = {}
+    for own in conversations:
+        for speaker, words in zip(own.speakers, own.turns, strict=True):
+            turns.setdefault(speaker, []).append(words)
+    samples = [_means(np.concatenate(own)) for own in turns.values()]
+    centres = np.array([own.mean(0) for own in samples])
+    variances, axes = np.linalg.eigh(np.cov(np.concatenate([s - s.mean(0) for s in samples]).T))
+    whitening = axes / np.sqrt(variances + SHRINKAGE * variances.mean())
+    spreads, directions = np.linalg.eigh(np.cov((centres @ whitening).T))
+    spreads, directions = spreads[-DIMENSIONS:].clip(0), directions[:, -DIMENSIONS:]
+    projection = whitening @ directions * np.sqrt(spreads / (spreads + HALF_WEIGHT_SPREAD))
+    return Voices(centres.mean(0), projection.astype(np.float32), np.zeros(0))
+
+
+def _pairs(
+    conversation: Conversation, rng: np.random.Generator
+) -> Iterator[tuple[np.ndarray, np.ndarray, bool]]:
+    """Some words of one turn, other turns of one speaker, and whether that is the other."""
+    _, speakers, turns = conversation
+    for number in range(PAIRS_A_CONVERSATION):
+        (chosen, *order), differs = rng.permutation(len(turns)).tolist(), bool(number % 2)
+        rest = [turns[n] for n in order if (speakers[n] != speakers[chosen]) == differs]
+        count = rng.choice(WORD_COUNTS)
+        words = turns[chosen][rng.integers(max(len(turns[chosen]) - count, 0) + 1) :][:count]
+        if rest:
+            yield words.sum(0), np.concatenate(rest[: rng.integers(1, TURNS_EACH)]).sum(0), differs

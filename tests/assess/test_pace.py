@@ -1,0 +1,87 @@
+"""The rules of a timed reading, and the times of an excerpt. No model is loaded."""
+
+import itertools
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from sse_py.assess.assessment import WordResult
+from sse_py.assess.excerpt import Excerpt
+from sse_py.assess.pace import mark_late_words, parse_timed, pauses, timed_reading
+from sse_py.assess.turns import Turn
+from sse_py.core.errors import RecordingError
+from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES
+
+
+def words_of(described):
+    """`none@2` is a word of half a second that starts at 2 s."""
+    words = []
+    for error, _, start in (item.partition("@") for item in described.split()):
+        times = {"start": float(start), "end": float(start) + 0.5} if start else {}
+        words.append(WordResult(text="a", error=error, phones=[], **times))
+    return words
+
+
+@pytest.mark.parametrize(
+    ("described", "seconds", "attempted", "correct"),
+    [
+        ("none@5 none@6 not_reached", 10, 2, 2),
+        ("inserted@0 none@5 none@6 inserted@9", 1.5, 2, 2),
+        ("repeated@4 self_corrected@5 repeated@6 none@7 inserted@8 none@9", 5.5, 3, 3),
+        ("none@0 mispronounced@1 omitted told@2 none@3 not_reached", 10, 5, 2),
+        ("none@0 none@3.4 none@7", 7.5, 3, 2),
+        ("none@0 repeated@4 none@5 none@6", 6.5, 3, 2),
+        ("none@0 omitted none@5", 5.5, 3, 2),
+        ("none@0 told@5 repeated@6 none@7", 7.5, 3, 2),
+    ],
+)
+def test_the_rules_of_oral_reading_fluency(described, seconds, attempted, correct):
+    mark_late_words(words := words_of(described))
+    found = timed_reading(words, 10)
+    assert (found.seconds, found.words_attempted, found.words_correct) == (
+        seconds,
+        attempted,
+        correct,
+    )
+    assert found.rate == round(60 * correct / seconds, 1)
+
+
+def test_silence_between_talk_and_the_reading_is_no_pause_of_it():
+    found = pauses(words_of("inserted@0 none@2 none@3 inserted@9"))
+    assert [(pause.start, pause.end) for pause in found] == [(2.5, 3)]
+
+
+@pytest.mark.parametrize("typed", [60, 60.0, "60", " 60,0 ", "60s", "60 Seconds", "1:00", "01:00"])
+def test_a_minute_as_people_type_it(typed):
+    assert parse_timed(typed) == 60
+
+
+@given(st.text(max_size=12) | st.floats())
+def test_any_time_is_within_the_limits_or_is_refused(typed):
+    try:
+        assert 1 <= parse_timed(typed) <= 600
+    except RecordingError as error:
+        assert error.code == "bad_timed"
+
+
+@given(st.lists(st.tuples(st.integers(2, 40), st.integers(1, 40), st.booleans()), min_size=1))
+def test_an_excerpt_has_all_of_the_readers_speech_and_no_other_and_finds_its_times(parts):
+    edges = list(itertools.accumulate(itertools.chain(*(part[:2] for part in parts))))
+    roles = ["reading", *("reading" if is_read else "talk" for *_, is_read in parts[1:])]
+    turns = [
+        Turn(*own, [], role) for *own, role in zip(edges[::2], edges[1::2], roles, strict=True)
+    ]
+    frames = np.arange(edges[-1] + 10).repeat(FRAME_SAMPLES)
+    excerpt = Excerpt.of(turns, 5, edges[-1] + 10)
+    kept = excerpt.cut(frames)[::FRAME_SAMPLES].tolist()
+    for turn in turns:
+        own = range(5 + turn.start, 5 + turn.end)
+        assert {frame in kept for frame in own} == {turn.role == "reading"}
+        if turn.role == "reading":
+            start, end = (kept.index(own[0]) / FRAME_RATE, (kept.index(own[-1]) + 1) / FRAME_RATE)
+            excerpt.restore_times(
+                [word := WordResult(text="a", error="none", phones=[], start=start, end=end)]
+            )
+            assert (word.start, word.end) == (own.start / FRAME_RATE, own.stop / FRAME_RATE)
