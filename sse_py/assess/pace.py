@@ -3,26 +3,36 @@
 import itertools
 import re
 from collections.abc import Sequence
+from contextlib import suppress
 
 from sse_py.assess.assessment import Pause, TimedReading, WordResult
 from sse_py.audio.decode import MAX_SECONDS
 from sse_py.core.errors import RecordingError
+from sse_py.tables.table import parse_number
 
 MIN_PAUSE_SECONDS = 0.3
 MAX_WAIT_SECONDS = 3.0
 """For a word to be begun, or to be corrected."""
 
-_TIME = re.compile(r"(?:(\d{1,2}):(?=[0-5]\d$))?(\d{1,6}(?:[.,]\d+)?) ?(?:s|secs?|seconds?)?")
+MIN_TIMED_SECONDS = 5
+"""A smaller number is more likely to be minutes."""
+
+_TIME = re.compile(
+    r"(?:(\d{1,2}):(?=[0-5]\d$))?(.*?) ?(?:(min(?:ute)?s?)|s|secs?|seconds?)?", re.DOTALL
+)
 
 
 def parse_timed(timed: float | str) -> float:
-    """Seconds, from a number or from text such as "60", "60 s" or "1:00"."""
-    found = _TIME.fullmatch(str(timed).strip().lower())
-    seconds = 60 * int(found[1] or 0) + float(found[2].replace(",", ".")) if found else 0
-    if not 1 <= seconds <= MAX_SECONDS:
+    """Seconds, from a number or from text such as "60", "60 s", "1 min" or "1:00"."""
+    seconds = 0.0
+    if found := _TIME.fullmatch(str(timed)[:40].strip().lower()):
+        with suppress(ValueError):
+            count = parse_number(found[2]) or 0
+            seconds = 60 * int(found[1] or 0) + count * (60 if found[3] else 1)
+    if not MIN_TIMED_SECONDS <= seconds <= MAX_SECONDS:
         raise RecordingError(
             "bad_timed",
-            f"A timed reading takes its time in seconds, from 1 to {MAX_SECONDS}, such as 60. "
+            f"A timed reading takes {MIN_TIMED_SECONDS} to {MAX_SECONDS} seconds, such as 60. "
             f"{str(timed)[:40]!a} is not that.",
         )
     return seconds
@@ -51,7 +61,7 @@ def mark_late_words(words: Sequence[WordResult]) -> None:
             continue
         has_waited |= end is not None and word.start - end > MAX_WAIT_SECONDS
         if word.in_prompt:
-            word.late, has_waited = word.late or has_waited, False
+            word.late, has_waited = word.was_said and (word.late or has_waited), False
         if word.in_prompt or end is not None:
             end = word.end
 

@@ -13,7 +13,7 @@ from sse_py.core.errors import RecordingError
 from sse_py.core.files import bytes_digest, digest_of
 from sse_py.core.progress import Progress
 from sse_py.core.threads import side_by_side
-from sse_py.tables.table import SCORING_COLUMNS, TableRow
+from sse_py.tables.table import MISSING, SCORING_COLUMNS, TableRow
 
 log = logging.getLogger(__name__)
 
@@ -52,6 +52,8 @@ class TableScoring:
 
     def _score(self, row: TableRow) -> Assessment:
         given: dict[str, Any] = {name: row.get(name) or None for name in SCORING_COLUMNS}
+        if row.get("timed").lower() in MISSING:
+            given["timed"] = None
         if row.fault:
             fault = RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
             assessment = self._scorer.failure(fault, id=row.id, text=given["text"])

@@ -21,6 +21,7 @@ MIN_OUTER_TALK, MIN_INNER_TALK = FRAME_RATE // 2, FRAME_RATE
 STALL_FRAMES = 3 * FRAME_RATE // 2
 INTERRUPTION_COST, WORD_COST = 3.0, 3.0
 """Log odds against another voice's breaking into a reading that flows, and giving one more word."""
+ENOUGH_SPEECH_FRAMES = 4 * FRAME_RATE
 MAX_TOLD_MISFIT = 2.0
 """In nats a frame. Whoever gives a word says it well."""
 MAX_GARBLED_WORDS, SLOWEST_PHONE_FRAMES = 12, FRAME_RATE // 2
@@ -133,9 +134,8 @@ def _phrases(posteriors: np.ndarray, attempts: Sequence[Attempt]) -> list[Turn]:
 
 def _mark_talk(turns: Sequence[Turn]) -> None:
     """Long runs of phrases in which the reader tries no word of the prompt."""
-    for is_read, own in itertools.groupby(
-        turns, lambda t: t.role == "reading" and bool(t.attempts)
-    ):
+    runs = itertools.groupby(turns, lambda turn: turn.role == "reading" and bool(turn.attempts))
+    for is_read, own in runs:
         run = list(own)
         is_outer = run[0] is turns[0] or run[-1] is turns[-1]
         least = MIN_OUTER_TALK if is_outer else MIN_INNER_TALK
@@ -150,10 +150,13 @@ def _costs(turns: Sequence[Turn]) -> np.ndarray:
     tries = Counter(itertools.chain(*map(set, words)))
     first, last, costs = min(tries), max(tries), []
     previous, end = -1, turns[0].start
+    # A word or two say little of a voice, and even odds would then often split one reader in two.
+    least = max(1 - np.diff(_spans(turns)).sum() / ENOUGH_SPEECH_FRAMES, 0)
     for turn, own in zip(turns, words, strict=True):
         is_invited = turn.start - end >= STALL_FRAMES or (previous == last and first in own)
         new = sum(tries[word] == 1 for word in own)
-        costs.append([INTERRUPTION_COST * (not is_invited), WORD_COST * max(new - is_invited, 0)])
+        entry = INTERRUPTION_COST * (least if is_invited else 1)
+        costs.append([entry, WORD_COST * max(new - is_invited, 0)])
         previous, end = [previous, *own][-1], turn.end
     return np.array(costs)
 

@@ -53,7 +53,9 @@ def test_silence_between_talk_and_the_reading_is_no_pause_of_it():
     assert [(pause.start, pause.end) for pause in found] == [(2.5, 3)]
 
 
-@pytest.mark.parametrize("typed", [60, 60.0, "60", " 60,0 ", "60s", "60 Seconds", "1:00", "01:00"])
+@pytest.mark.parametrize(
+    "typed", [60, 60.0, "60", " 60,0 ", "60s", "60 Seconds", "1:00", "01:00", "1 min", "6E1"]
+)
 def test_a_minute_as_people_type_it(typed):
     assert parse_timed(typed) == 60
 
@@ -61,7 +63,7 @@ def test_a_minute_as_people_type_it(typed):
 @given(st.text(max_size=12) | st.floats())
 def test_any_time_is_within_the_limits_or_is_refused(typed):
     try:
-        assert 1 <= parse_timed(typed) <= 600
+        assert 5 <= parse_timed(typed) <= 600
     except RecordingError as error:
         assert error.code == "bad_timed"
 

@@ -133,6 +133,14 @@ def test_one_who_reads_it_twice_is_no_other_voice(assess):
     assert "other_voice" not in [reason.code for reason in result.reasons]
 
 
+@pytest.mark.parametrize("text", ["a horse", "the bridge", "two ducks", "my boat", "he painted"])
+def test_a_stall_in_a_short_prompt_makes_no_second_voice(assess, text):
+    first, second = map(say, text.split())
+    result = assess([first, silence(2), second], text)
+    assert not marked(result, "told")
+    assert "other_voice" not in [reason.code for reason in result.reasons]
+
+
 def test_a_timed_reading_is_scored_for_the_words_read_in_time(assess):
     read = say(". ".join(SENTENCES[:3]))
     seconds, count = round(len(read) / RATE - 0.7, 1), words_in(SENTENCES[:3])
@@ -173,7 +181,7 @@ def test_another_passage_is_off_the_prompt_when_timed_too(assess):
 
 @pytest.mark.parametrize(
     ("prompt", "timed"),
-    [(PASSAGE, 0), (PASSAGE, 601), (PASSAGE, np.nan), (PASSAGE, "yes"), (None, 60)],
+    [(PASSAGE, 1), (PASSAGE, 601), (PASSAGE, np.nan), (PASSAGE, "yes"), (None, 60)],
 )
 def test_a_time_that_is_none_or_has_no_passage_is_an_error(scorer, prompt, timed):
     result = scorer.score(say("hello"), prompt, timed=timed, sample_rate=RATE)
