@@ -10,6 +10,7 @@ MAX_COST = 9.0
 """The prior log odds against a second voice, however much it would have said."""
 ENOUGH_FRAMES = 400
 """More speech than this is no surer a sample of a voice."""
+SHORT_FRAMES = 50
 
 
 @dataclass(frozen=True)
@@ -37,10 +38,13 @@ class Voices:
             prior = np.minimum(entry + saying, MAX_COST)
             margins = odds - np.minimum(prior[own], prior)
             is_other_group = (labels == np.arange(len(labels))) & (labels != own)
-            return np.where(is_other_group, margins, np.inf)
+            # Two short samples say little of each other, so they wait until the long ones are done.
+            waits = np.maximum(lengths[own], lengths) < SHORT_FRAMES
+            order = np.where(waits, np.exp(np.minimum(margins, 0)), margins)
+            return np.where(is_other_group & (margins < 0), order, np.inf)
 
         table = np.array(list(map(against, range(len(labels)))))
-        while table.flat[best := int(table.argmin())] < 0:
+        while np.isfinite(table.flat[best := int(table.argmin())]):
             kept, joined = pair = list(divmod(best, len(labels)))
             points[kept] = np.average(points[pair], 0, lengths[pair])
             lengths[kept], saying[kept] = lengths[pair].sum(), saying[pair].sum()
