@@ -49,7 +49,11 @@ def test_its_model_gives_the_scores_that_it_gave(old_model):
         assert found["status"] == stored["status"]
         assert [w["error"] for w in found["words"]] == [w["error"] for w in stored["words"]]
         for aspect, score in stored["scores"].items():
-            assert found["scores"][aspect] == pytest.approx(score, abs=0.1)
+            if stored["completeness"] == 1:
+                assert found["scores"][aspect] == pytest.approx(score, abs=0.1)
+            else:
+                # That release counted omitted words twice.
+                assert score["value"] <= found["scores"][aspect]["value"] <= score["value"] + 1
 
 
 def test_its_model_is_saved_whole_in_todays_format(old_model, tmp_path):

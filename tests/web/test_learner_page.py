@@ -47,7 +47,7 @@ def test_a_learner_records_from_the_keyboard(page, client):
     page.wait_for_timeout(4500)
     page.keyboard.press("Enter")
     is_heard = page.context.browser.browser_type.name == "chromium"
-    expect(page.locator("#feedback")).to_contain_text("100% said" if is_heard else "No speech")
+    expect(page.locator("#feedback")).to_contain_text("100% complete" if is_heard else "No speech")
     expect(page.locator("#feedback")).to_be_focused()
 
 
@@ -95,7 +95,7 @@ def test_the_newer_file_wins_and_a_hang_can_be_cancelled(home, take, answering, 
     answering.set()
     home.get_by_role("button", name="Score it again").click()
     expect(home.locator("#subject")).to_contain_text("second.wav")
-    expect(home.locator("#feedback")).to_contain_text("50% said")
+    expect(home.locator("#feedback")).to_contain_text("50% complete")
 
 
 def test_a_file_that_is_no_audio_or_has_moved_gets_a_plain_cause(home, take, tmp_path):
