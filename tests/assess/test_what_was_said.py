@@ -227,9 +227,7 @@ def test_choices_say_which_was_said_and_are_scored_against_it(assess, said):
     assert set(errors(result)) == {"none"}
 
 
-@pytest.mark.parametrize(
-    ("said", "text"), [("vest", "west"), pytest.param("ship", "sheep", marks=MISSED)]
-)
+@pytest.mark.parametrize(("said", "text"), [("vest", "west"), ("ship", "sheep")])
 def test_with_a_text_the_choices_do_not_replace_it(assess, said, text):
     result = assess(said, text, choices=f"{said}|{text}")
     assert (result.choices[0].text, result.text) == (said, text)
