@@ -1,14 +1,16 @@
 """A results file as a static site: a class view, and a page for each recording."""
 
 import logging
+import math
 import re
 import shutil
 from collections import Counter
-from concurrent.futures import ProcessPoolExecutor
 from functools import partial
 from pathlib import Path
 from statistics import median
 from typing import Any, NamedTuple
+
+from joblib import Parallel, delayed
 
 from sse_py.assess.assessment import Assessment
 from sse_py.audio.decode import load_audio
@@ -48,10 +50,12 @@ def write_site(results: ClassResults, folder: Path) -> None:
         for place, own in enumerate(results.assessments)
     )
     progress, faults = Progress("pages", count), Counter[str | None]()
-    with ProcessPoolExecutor(min(worker_count(), count)) as pool:
-        for fault in pool.map(write, pages, chunksize=RECORDINGS_A_JOB):
-            faults[fault] += 1
-            progress.update(faults.total())
+    # joblib starts new processes. A fork of one that has threads can wait on a lock for ever.
+    workers = min(worker_count(), math.ceil(count / RECORDINGS_A_JOB))
+    pool = Parallel(workers, return_as="generator", batch_size=RECORDINGS_A_JOB)
+    for fault in pool(map(delayed(write), pages)):
+        faults[fault] += 1
+        progress.update(faults.total())
     for fault in filter(None, faults):
         log.warning("%d of %d pages have no audio. %s", faults[fault], count, fault)
     write_file(folder / "index.html", _class_page(results))

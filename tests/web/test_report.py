@@ -1,3 +1,5 @@
+import os
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -27,6 +29,18 @@ def test_a_new_report_leaves_none_of_the_old_recordings_and_all_else(results, tm
     assert "/moved/" not in (site / "recordings" / "1.html").read_text()
     with pytest.raises(UserError, match="not empty"):
         write_site(ClassResults.read(results), results.parent)
+
+
+def test_a_large_report_forks_no_process(results, tmp_path):
+    """A server calls it among threads, whose locks a forked child would wait on."""
+    forks = []
+    os.register_at_fork(before=lambda: forks.append(os.getpid()))
+    good = ClassResults.read(results).assessments[0]
+    copies = (good.model_copy(update={"id": str(number)}).to_json() for number in range(40))
+    results.write_text("\n".join(copies))
+    write_site(ClassResults.read(results), tmp_path / "site")
+    assert len(list(tmp_path.glob("site/recordings/*.flac"))) == 40
+    assert forks == []
 
 
 def test_audio_that_has_been_replaced_is_not_passed_off_as_the_scored_one(results, tmp_path):
