@@ -1,6 +1,7 @@
 """Whether two stretches of one recording are in the same voice. It identifies nobody."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -10,7 +11,23 @@ MAX_COST = 9.0
 """The prior log odds against a second voice, however much it would have said."""
 ENOUGH_FRAMES = 400
 """More speech than this is no surer a sample of a voice."""
-SHORT_FRAMES = 50
+
+
+class _Groups(NamedTuple):
+    """Of phrases: one group, or a row for each of several."""
+
+    points: np.ndarray
+    lengths: np.ndarray
+    entry: np.ndarray
+    saying: np.ndarray
+
+    @property
+    def cost(self) -> np.ndarray:
+        return np.minimum(self.entry + self.saying, MAX_COST)
+
+    def pooled(self, rows: np.ndarray) -> "_Groups":
+        points, lengths, entry, saying = (part[rows] for part in self)
+        return _Groups(np.average(points, 0, lengths), lengths.sum(), entry.min(), saying.sum())
 
 
 @dataclass(frozen=True)
@@ -27,32 +44,46 @@ class Voices:
 
         `costs` is [phrases, 2], in log odds: against a new voice's starting there, and against its
         saying that phrase. The two groups that are likeliest to be one voice are joined, until
-        all that are left differ by more than their costs.
+        all that are left differ by more than their costs. An early join rests on little speech, so
+        each phrase is then weighed again, against the whole groups.
         """
-        points, lengths = self._points(frames, phrases)
-        entry, saying = costs.T.astype(float)
-        labels = np.arange(len(phrases))
+        singles = _Groups(*self._points(frames, phrases), *costs.T.astype(float))
+        labels = self._join(singles)
+        names, revised = np.unique(labels), labels.copy()
+        members = labels == names[:, None]
+        wholes = [singles.pooled(own) for own in members]
+        for number, single in enumerate(map(singles.pooled, np.eye(len(labels), dtype=bool))):
+            home = int(np.searchsorted(names, labels[number]))
+            rest = members[home] & (np.arange(len(labels)) != number)
+            if rest.any():
+                others = [*wholes[:home], singles.pooled(rest), *wholes[home + 1 :]]
+                margins = self._margins(single, _Groups(*map(np.array, zip(*others, strict=True))))
+                best = int(margins.argmin())
+                revised[number] = names[best] if margins[best] < 0 else len(labels) + number
+        return revised
+
+    def _join(self, singles: _Groups) -> np.ndarray:
+        groups, labels = _Groups(*map(np.copy, singles)), np.arange(len(singles.points))
 
         def against(own: int) -> np.ndarray:
-            odds = differences(points[own], lengths[own], points, lengths) @ self.weights
-            prior = np.minimum(entry + saying, MAX_COST)
-            margins = odds - np.minimum(prior[own], prior)
+            margins = self._margins(_Groups(*(part[own] for part in groups)), groups)
             is_other_group = (labels == np.arange(len(labels))) & (labels != own)
-            # Two short samples say little of each other, so they wait until the long ones are done.
-            waits = np.maximum(lengths[own], lengths) < SHORT_FRAMES
-            order = np.where(waits, np.exp(np.minimum(margins, 0)), margins)
-            return np.where(is_other_group & (margins < 0), order, np.inf)
+            return np.where(is_other_group, margins, np.inf)
 
         table = np.array(list(map(against, range(len(labels)))))
-        while np.isfinite(table.flat[best := int(table.argmin())]):
-            kept, joined = pair = list(divmod(best, len(labels)))
-            points[kept] = np.average(points[pair], 0, lengths[pair])
-            lengths[kept], saying[kept] = lengths[pair].sum(), saying[pair].sum()
-            entry[kept] = entry[pair].min()
+        while table.flat[best := int(table.argmin())] < 0:
+            kept, joined = divmod(best, len(labels))
             labels[labels == joined] = kept
+            for part, value in zip(groups, singles.pooled(labels == kept), strict=True):
+                part[kept] = value
             table[kept] = table[:, kept] = against(kept)
             table[joined] = table[:, joined] = np.inf
         return labels
+
+    def _margins(self, one: _Groups, others: _Groups) -> np.ndarray:
+        """The log odds that `one` is in another voice than each of `others`, after the costs."""
+        odds = differences(one.points, one.lengths, others.points, others.lengths) @ self.weights
+        return odds - np.minimum(one.cost, others.cost)
 
     def odds_of_another(self, frames: Frames, first: np.ndarray, second: np.ndarray) -> float:
         """The log odds that two sets of phrases are in different voices."""

@@ -1,6 +1,7 @@
 import numpy as np
 
 from sse_py.core.frames import FRAME_SAMPLES, Frames
+from sse_py.model.voices import Voices
 from sse_py.train.listener.voices import FOLDS, Conversation, converse, fit_voices, pair_up
 
 WIDTH = 24
@@ -55,3 +56,13 @@ def test_words_keep_their_spans_in_a_conversation():
             samples[(start - 4) * FRAME_SAMPLES : end * FRAME_SAMPLES], [4 * FRAME_SAMPLES]
         )
         assert word.std() > 3 * before.std()
+
+
+def test_a_word_that_is_like_one_phrase_and_unlike_the_whole_voice_stands_alone():
+    """Here the odds are above even where two points lie more than 1 apart."""
+    model = Voices(np.zeros(1), np.eye(1), np.array([1.0, 0, 0, 0, 0]))
+    places, lengths = [0, 0.3, 0.9, 1.3], np.array([200, 200, 50, 10])
+    frames = Frames(np.repeat(places, lengths)[:, None], None, None, 0)
+    phrases = np.column_stack([lengths.cumsum() - lengths, lengths.cumsum()])
+    labels = model.group(frames, phrases, np.zeros((4, 2)))
+    assert (labels == labels[0]).tolist() == [True, True, True, False]
