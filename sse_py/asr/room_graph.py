@@ -31,6 +31,8 @@ TALK_FRAME_COST, PHONE_REWARD = 1.5, 3.0
 TALK_COST, JUMP_COST = 45.0, 60.0
 SKIP_COST, REPEAT_COST = 20.0, 25.0
 NEVER = -1e3
+ROOM_ACTIVE_STATES = 200
+"""The ear is so sure that these are enough, besides one for each word that a jump may reach."""
 
 
 def room_graph(words: Words) -> PromptGraph:

@@ -13,7 +13,7 @@ from sse_py.asr.prompt_graph import (
     emission_scores,
     reading_graph,
 )
-from sse_py.asr.room_graph import room_graph, room_scores
+from sse_py.asr.room_graph import ROOM_ACTIVE_STATES, room_graph, room_scores
 from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import AlignConfig
 
@@ -30,13 +30,16 @@ def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignm
 def find_readings(words: Words, posteriors: np.ndarray) -> Alignment:
     """Every try at a word of the prompt, among other talk. It may find none."""
     graph = room_graph(words)
-    path = best_path(graph, room_scores(posteriors))
+    max_active = min(ROOM_ACTIVE_STATES + len(words), MAX_ACTIVE_STATES)
+    path = best_path(graph, room_scores(posteriors), max_active)
     return read_path(graph, path) if path else Alignment.of([])
 
 
-def best_path(graph: PromptGraph, scores: np.ndarray) -> BestPath | None:
+def best_path(
+    graph: PromptGraph, scores: np.ndarray, max_active: int = MAX_ACTIVE_STATES
+) -> BestPath | None:
     fst = _to_openfst(graph)
-    options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, MAX_ACTIVE_STATES)
+    options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, max_active)
     decoder = kaldi_decoder.FasterDecoder(fst, options)
     decodable = kaldi_decoder.DecodableCtc(np.ascontiguousarray(scores))
     decoder.init_decoding()
