@@ -21,7 +21,7 @@ from sse_py.report.alignments import textgrid_paths, write_ctm, write_textgrid
 from sse_py.report.results_file import SUFFIXES, write_results_file
 from sse_py.report.terminal import printable, render
 from sse_py.tables.folder import folder_rows
-from sse_py.tables.table import SCORING_COLUMNS, TableRow, read_table
+from sse_py.tables.table import MISSING, SCORING_COLUMNS, TableRow, read_table
 
 if TYPE_CHECKING:
     from sse_py.assess.scorer import Scorer
@@ -67,7 +67,7 @@ def _rows(args: Namespace, given: dict[str, str]) -> list[TableRow]:
     if given.keys() - {"timed"}:
         raise UserError("With --table, prompts come from its columns text, phones and choices.")
     return [
-        replace(row, cells=row.cells | {name: row.get(name) or given[name] for name in given})
+        replace(row, cells=row.cells | given) if row.get("timed").lower() in MISSING else row
         for row in read_table(args.table).rows
     ]
 

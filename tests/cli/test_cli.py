@@ -86,7 +86,7 @@ def test_timed_figures_reach_the_terminal_the_speakers_grades_and_the_export(tak
     text = f"{TEXT} It is brown."
     printed = sse("score", take, "--text", text, "--timed", "30").stdout
     assert re.search(r"\d of 4 words correct \(\d+%\) in 30 s.*\| 3 not reached", printed, re.S)
-    lines = [f"{n};{take.name};{text};Ann;{timed}" for n, timed in enumerate(["1:00", ""])]
+    lines = [f"{n};{take.name};{text};Ann;{timed}" for n, timed in enumerate(["1:00", "N/A"])]
     (tmp_path / "t.csv").write_text("\n".join(["id;audio;text;pupil;Timed", *lines]))
     outputs = ["--out", "r.jsonl", "--by-speaker", "pupils.csv"]
     sse("score", "--table", "t.csv", "--timed", "30", *outputs, cwd=tmp_path)
