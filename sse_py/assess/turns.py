@@ -12,7 +12,7 @@ from sse_py.asr.phrases import phrases_in
 from sse_py.asr.rivals import Heads, fit_of
 from sse_py.asr.search import find_readings
 from sse_py.core.frames import FRAME_RATE, Frames
-from sse_py.features.attempts import Attempt, attempts_of
+from sse_py.features.attempts import Attempt, attempts_of, even_spans
 from sse_py.model.voices import Voices
 from sse_py.text.prompt import PromptWord
 
@@ -63,10 +63,17 @@ def find_turns(
     has_rival = _mark_others(turns, frames, posteriors, voices) if voices else False
     _mark_talk(turns)
     own = _spans([turn for turn in turns if turn.role == "reading"])
+
+    def is_another(run: Sequence[Turn], prior: float = 0.0) -> bool:
+        return bool(voices and voices.odds_of_another(frames, _spans(run), own) >= prior)
+
     for run, prior in list(_failed_tries(turns, prompt)):
-        if not voices or voices.odds_of_another(frames, _spans(run), own) < prior:
+        if not is_another(run, prior):
             for turn in run:
                 turn.role = "reading"
+    for turn, guess in _after_stalls(turns, prompt):
+        if is_another([turn]) and _fits([guess], posteriors):
+            turn.role, turn.attempts = "telling", [guess]
     return Turns(turns, has_rival)
 
 
@@ -88,7 +95,7 @@ def _mark_others(
     reader = next(label for label, own in words.items() if len(own) >= AS_MUCH * most)
     for label, turn in zip(labels, near, strict=True):
         if label != reader:
-            turn.role = "telling" if _says_its_words(turn, posteriors) else "talk"
+            turn.role = "telling" if _fits(turn.attempts, posteriors) else "talk"
     del words[reader]
     return any(len(own) >= RIVAL_SHARE * most for own in words.values())
 
@@ -116,6 +123,24 @@ def _failed_tries(
             yield run, INTERRUPTION_COST
         elif run is not runs[-1] and runs[number + 1][0].start - run[0].start <= FALSE_START_FRAMES:
             yield run, 0.0
+
+
+def _after_stalls(
+    turns: Sequence[Turn], prompt: Sequence[PromptWord]
+) -> Iterator[tuple[Turn, Attempt]]:
+    """Talk that follows a stall, as a try at the reader's next word.
+
+    The search passes over a word that is said twice, unless it is very clear.
+    """
+    index = 0
+    for before, turn in itertools.pairwise(turns):
+        if before.role != "talk" and before.attempts:
+            index = before.attempts[-1].index + 1
+        is_stalled = before.role == "reading" and turn.start - before.end >= STALL_FRAMES
+        if is_stalled and turn.role == "talk" and not turn.attempts and index < len(prompt):
+            phones, form = next(iter(prompt[index].forms.items()))
+            spans = even_spans(turn.start, turn.end, len(phones))
+            yield turn, Attempt(index, prompt[index], form, spans, counts=False)
 
 
 def _phrases(posteriors: np.ndarray, attempts: Sequence[Attempt]) -> list[Turn]:
@@ -161,9 +186,9 @@ def _costs(turns: Sequence[Turn]) -> np.ndarray:
     return np.array(costs)
 
 
-def _says_its_words(turn: Turn, posteriors: np.ndarray) -> bool:
-    if not turn.attempts:
+def _fits(attempts: Sequence[Attempt], posteriors: np.ndarray) -> bool:
+    if not attempts:
         return False
-    frames = posteriors[turn.attempts[0].start : turn.attempts[-1].end]
-    said = [list(attempt.word.forms) for attempt in turn.attempts]
+    frames = posteriors[attempts[0].start : attempts[-1].end]
+    said = [list(attempt.word.forms) for attempt in attempts]
     return bool(-fit_of(Heads.of([frames], False), said)[0] < MAX_TOLD_MISFIT * len(frames))

@@ -75,6 +75,14 @@ def test_a_real_reader_who_goes_on_with_other_sentences_repeats_nothing(assess):
     assert result.words[-1].end - result.words[-1].start > result.duration - alone.duration - 2
 
 
+def test_a_real_reader_of_a_long_passage_is_found_again_after_each_missed_sentence(assess):
+    readings = [real_reading(f"118-47824-00{n:02}") for n in range(1, 46)]
+    read = [reading for number, reading in enumerate(readings[:15]) if number % 3 != 1]
+    result = assess([load_audio(a) for a, _ in read], " ".join(text for _, text in readings))
+    said = sum(word.was_said for word in result.words)
+    assert said == pytest.approx(words_in(text for _, text in read), abs=2)
+
+
 @pytest.mark.parametrize("voice", ["john", "ljspeech"])
 def test_talk_before_inside_and_after_a_reading_is_one_insertion_each(assess, voice):
     first, second = map(say, SENTENCES[:2])
@@ -116,6 +124,20 @@ def test_words_that_another_voice_gives_are_told(assess):
     assert result.reading.words_attempted == words_in(SENTENCES[:3])
     assert result.reading.words_correct <= result.reading.words_attempted - 3
     assert "other_voice" not in [reason.code for reason in result.reasons]
+
+
+@pytest.mark.parametrize(
+    ("sentence", "place"),
+    [
+        *[(0, 6), (2, 8), (3, 2), (4, 4)],
+        pytest.param(1, 4, marks=pytest.mark.xfail(reason='a lone "of" is not heard as told')),
+    ],
+)
+def test_a_short_word_that_is_given_and_then_repeated_is_told(assess, sentence, place):
+    words = SENTENCES[sentence].split()
+    before, after = (say(" ".join(part)) for part in (words[:place], words[place:]))
+    result = assess([before, silence(2), teacher(words[place]), after], SENTENCES[sentence])
+    assert marked(result, "told") == [words[place]]
 
 
 def test_of_two_who_read_it_all_the_first_is_scored_and_a_person_is_asked(assess):
