@@ -8,7 +8,7 @@ from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words
 from sse_py.assess.decide import Evidence
 from sse_py.core.rubric import Score
-from sse_py.features.analysis import Reading, credit_for, describe
+from sse_py.features.analysis import Reading, credit_for
 from sse_py.features.audio_quality import clipped_share, noise_level
 from sse_py.model.folder import Model
 from sse_py.model.prompt_match import match_evidence
@@ -49,9 +49,8 @@ def weigh(
 
 def _response(model: Model, reading: Reading, words: Words, is_transcript: bool) -> Response | None:
     """The network sees only what was said, or else an omitted word would be counted twice."""
-    found, features = reading.alignment, reading.features
-    if len(found.omitted):
-        features = describe(reading.hearing, Alignment.of(found.spans, found.extras)).features
+    found = reading.alignment
+    features = Reading(reading.hearing, Alignment.of(found.spans, found.extras)).features
     if features is None:
         return None
     prediction = model.scorer.predict(features)

@@ -7,6 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sse_py.asr.alignment import Alignment
+from sse_py.asr.phrases import within
 from sse_py.asr.prompt_graph import NO_WORD
 from sse_py.assess.assessment import Alternative, PhoneResult, Syllable, WordError, WordResult
 from sse_py.assess.diagnosis import Diagnosis, Sound
@@ -81,9 +82,8 @@ class Feedback:
         self, alignment: Alignment, diagnoses: Sequence[Diagnosis]
     ) -> Iterator[tuple[int, int]]:
         """Less what has turned out to be sounds added to a word."""
-        in_word = np.zeros(len(self._posteriors), bool)
-        for own in diagnoses:
-            in_word[own.sounds[0].span[0] : own.sounds[-1].span[1]] = True
+        spans = np.array([(own.sounds[0].span[0], own.sounds[-1].span[1]) for own in diagnoses])
+        in_word = within(spans, len(self._posteriors))
         for word, start, end in alignment.extras.tolist():
             left = start + np.flatnonzero(~in_word[start:end])
             if word == NO_WORD and len(left) > MAX_ENDING_FRAMES / 2 * (len(left) < end - start):

@@ -16,7 +16,7 @@ from sse_py.assess.feedback import Feedback, as_extra, in_order, unsaid
 from sse_py.assess.pace import extent, mark_late_words, pauses, timed_reading
 from sse_py.assess.turns import Turns, find_turns
 from sse_py.core.frames import FRAME_RATE
-from sse_py.features.analysis import Hearing, Reading, describe
+from sse_py.features.analysis import Hearing, Reading
 from sse_py.features.attempts import Attempt
 from sse_py.model.listener import Listener
 from sse_py.text.phones import PHONES
@@ -78,7 +78,7 @@ class Room:
     def reached(self, reading: Reading) -> tuple[Reading, Sequence[PromptWord]]:
         """The reader's own reading and its prompt. If timed, they end at the last word tried."""
         found = reading.alignment
-        if not self.timed or not reading.features:
+        if not self.timed or not len(found.spans):
             return reading, self._prompt
         end = found.starts[0] + self.timed * FRAME_RATE
         count = int(found.words[found.starts < end][-1]) + 1
@@ -89,7 +89,7 @@ class Room:
         extras = found.extras[found.extras[:, 1] < end]
         extras[extras[:, 0] >= count, 0] = NO_WORD
         in_time = Alignment(spans, extras, omitted)
-        return describe(reading.hearing, in_time), self._prompt[:count]
+        return Reading(reading.hearing, in_time), self._prompt[:count]
 
     def unread(self, hearing: Hearing, listener: Listener) -> list[WordResult]:
         """For a recording of something else."""

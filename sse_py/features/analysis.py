@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -35,7 +36,11 @@ class Reading:
 
     hearing: Hearing
     alignment: Alignment
-    features: PhoneFeatures | None
+
+    @cached_property
+    def features(self) -> PhoneFeatures | None:
+        maker = FeatureMaker(self.hearing.frames, self.hearing.acoustics.posteriors)
+        return maker(self.alignment) if len(self.alignment.spans) else None
 
 
 def hear(samples: np.ndarray, encoders: Sequence[Encoder], tdnn: Tdnn) -> Hearing:
@@ -46,13 +51,7 @@ def hear(samples: np.ndarray, encoders: Sequence[Encoder], tdnn: Tdnn) -> Hearin
 
 
 def analyse(hearing: Hearing, words: Words, costs: AlignConfig) -> Reading:
-    return describe(hearing, align_reading(words, hearing.acoustics.chain, costs))
-
-
-def describe(hearing: Hearing, alignment: Alignment) -> Reading:
-    """The second half of `analyse`, for an alignment that k2 has found."""
-    maker = FeatureMaker(hearing.frames, hearing.acoustics.posteriors)
-    return Reading(hearing, alignment, maker(alignment) if len(alignment.spans) else None)
+    return Reading(hearing, align_reading(words, hearing.acoustics.chain, costs))
 
 
 def credit_for(features: PhoneFeatures, prompt: Words) -> float:

@@ -8,7 +8,7 @@ from sse_py.asr.tdnn import Tdnn
 from sse_py.audio.decode import load_audio
 from sse_py.core.progress import track
 from sse_py.encoders.registry import load_encoder
-from sse_py.features.analysis import analyse, describe, hear
+from sse_py.features.analysis import Reading, analyse, hear
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.recipe.engine.step import Job
 from sse_py.recipe.stores import HearingStore, PseudoStore
@@ -31,7 +31,7 @@ class DoubtfulSpeech:
         pseudo = PseudoStore(self._job.inputs["pseudo"])
         for key in (u.id for u in self._training if u.id in pseudo.index):
             hearing = self._heard.hearing(key)
-            readings = (describe(hearing, own) for own in pseudo.alignments(key)[::-10])
+            readings = (Reading(hearing, own) for own in pseudo.alignments(key)[::-10])
             yield from filter(None, (reading.features for reading in readings))
 
     def noisy(self) -> Iterator[PhoneFeatures]:

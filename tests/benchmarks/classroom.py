@@ -19,7 +19,7 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.files import seed_of
 from sse_py.core.threads import side_by_side
 from sse_py.corpus.speechocean762 import import_speechocean762
-from tests.benchmarks.scenes import Stage, repeated
+from tests.benchmarks.scenes import WRONG_BELOW, Stage, repeated
 from tests.speech import RATE
 
 
@@ -123,6 +123,11 @@ if __name__ == "__main__":
         )
         for measure in (talk, one_voice, told, timed)
     }
+    plain = [u for u in stage.utterances if min(word.accuracy for word in u.words) >= WRONG_BELOW]
+    passages = partial(run, scorer, Stage(plain, partial(times_of, scorer)), timed)
+    found["timed, with no error but those planted"] = figures(
+        side_by_side(passages, range(args.count))
+    )
     if args.part == "test":
         found["repeat"] = figures(side_by_side(partial(repeat, scorer), repeats(corpus)))
     print(json.dumps(found, indent=1))

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from sse_py.asr.alignment import Alignment
 from sse_py.core.files import write_jsonl
 from sse_py.core.frames import Arrays, save_arrays
-from sse_py.features.analysis import describe
+from sse_py.features.analysis import Reading
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.stores import AlignmentStore, HearingStore, feature_arrays
@@ -23,7 +23,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     def process(shard: int, rows: list[Row]) -> list[Row]:
         arrays: Arrays = {}
         for row in rows:
-            features = describe(heard.hearing(row["id"]), Alignment.from_row(row)).features
+            features = Reading(heard.hearing(row["id"]), Alignment.from_row(row)).features
             assert features is not None, "stage 5 keeps only alignments that have words"
             arrays |= feature_arrays(row["id"], features)
         save_arrays(arrays, job.folder / f"{shard}.safetensors")

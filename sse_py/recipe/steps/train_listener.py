@@ -16,7 +16,7 @@ from sse_py.asr.tdnn import Tdnn
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_json, seed_of, write_json
 from sse_py.core.frames import Arrays, save_arrays
-from sse_py.features.analysis import Hearing, describe
+from sse_py.features.analysis import Hearing, Reading
 from sse_py.features.rival_features import Slots, heads_of, slots_of
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo
@@ -135,7 +135,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
             hearing = Hearing(store.frames(key), acoustics)
             for cases in stress_cases(whole, hearing.frames):
                 yield from _named("stress", cases)
-        if source == "learners" and (features := describe(hearing, whole.alignment).features):
+        if source == "learners" and (features := Reading(hearing, whole.alignment).features):
             scores = Scores.of(
                 scorer_of.get(speaker, scorer).predict(features), features, 1, rubric
             )
