@@ -1,7 +1,8 @@
 """How well scores agree with ratings: overall, by band, by group, and beside the raters."""
 
+from collections import defaultdict
 from collections.abc import Sequence
-from statistics import median
+from statistics import fmean, median
 
 import numpy as np
 
@@ -80,18 +81,26 @@ def _resample_speakers(
 
 
 def _between_raters(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figures | None:
-    """Each rater against the median of the recording's other raters."""
-    panels = (item.utterance.rater_scores.get(aspect, []) for item in rated)
-    pairs = [
-        (score, median(panel[:index] + panel[index + 1 :]))
-        for panel in panels
-        if len(panel) > 1
-        for index, score in enumerate(panel)
-    ]
-    if not pairs:
+    """A rater against the median of the others, as the mean over the places in the panel.
+
+    Pooling the raters would count a difference between their means against their correlation.
+    """
+    pairs = defaultdict(list)
+    for panel in (item.utterance.rater_scores.get(aspect, []) for item in rated):
+        for place, score in enumerate(panel if len(panel) > 1 else ()):
+            pairs[place].append((score, median(panel[:place] + panel[place + 1 :])))
+    found = [full_summary(own, others, scale) for own, others in map(np.transpose, pairs.values())]
+    if not found:
         return None
-    own, others = np.array(pairs).T
-    return full_summary(own, others, scale)
+
+    def mean(name: str) -> float | None:
+        known = [own for own in found if own[name] is not None]
+        values, counts = ([own[key] for own in known] for key in (name, "count"))
+        return fmean(values, counts) if known else None
+
+    return rounded({name: mean(name) for name in found[0]}) | {
+        "count": sum(map(len, pairs.values()))
+    }
 
 
 def _finer_pairs(judged: Sequence[Judged]) -> dict[str, list[tuple[float, float]]]:

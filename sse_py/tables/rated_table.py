@@ -116,7 +116,8 @@ def _rater_scores(
     rows: list[TableRow], aspects: list[str], scale: Scale, faults: list[str]
 ) -> dict[str, list[float]]:
     scores = defaultdict(list)
-    for row in rows:
+    # A rater keeps their place in the panel, however the rows are ordered.
+    for row in sorted(rows, key=lambda row: row.get("rater")):
         for aspect in aspects:
             try:
                 value = parse_number(row.get(aspect))

@@ -54,6 +54,13 @@ def test_figures_worked_by_hand():
     assert (figures["raters"]["count"], figures["raters"]["exact"]) == (4, 0.5)
 
 
+def test_raters_who_differ_only_in_strictness_correlate_perfectly():
+    items = [judged(mark, mark, panel=[mark, mark + 1, mark + 2]) for mark in (1, 2, 3)]
+    raters = agreement(items, RUBRIC)["mark"]["raters"]
+    assert (raters["pcc"], raters["count"]) == (1, 9)
+    assert raters["exact"] == pytest.approx(1 / 3, abs=1e-3)
+
+
 def test_intervals_resample_speakers_and_not_recordings():
     rng = np.random.default_rng(0)
     biases = rng.normal(0, 0.5, 10).repeat(40)
