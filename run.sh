@@ -107,7 +107,8 @@ if stage 7 "label pseudo references with NMI"; then
 fi
 if stage 8 "phone-wise features"; then
   step steps/make_features.sh frames/learners ali features
-  step steps/perturb_features.sh data/learners frames/learners tdnn ali perturbed
+  step steps/perturb_features.sh data/learners frames/learners tdnn ali "data/$other_speech" \
+    "frames/$other_speech" perturbed
   ! from_nothing ||
     step steps/prepare_takes.sh data/learners frames/learners data/native frames/native tdnn ali takes
 fi
@@ -117,7 +118,7 @@ if stage 9 "train the anchor, and the listener's ear and voices"; then
   ! from_nothing || step steps/train_voices.sh "${takes[@]}" data/native voices
 fi
 if stage 10 "train the scorer with iMSE, and the listener"; then
-  step steps/train_scorer.sh data/learners frames/learners ali features perturbed anchor scorer
+  step steps/train_scorer.sh data/learners frames/learners ali labels features perturbed anchor scorer
   if from_nothing; then
     step steps/train_listener.sh "${takes[@]}" ali ear voices scorer listener
   else

@@ -101,7 +101,7 @@ class AlignConfig(Section):
     garbage: PositiveFloat = 2.8
     insert: NonNegativeFloat = 9.0
     repeat: NonNegativeFloat = 8.0
-    skip: NonNegativeFloat = 0.8
+    skip: NonNegativeFloat = 0.5
 
 
 class PseudoConfig(Section):
@@ -111,6 +111,7 @@ class PseudoConfig(Section):
 
 class AugmentConfig(Section):
     copies: NonNegativeInt = 2
+    native_phrases: NonNegativeInt = 500
 
 
 class NetworkConfig(Section):
@@ -145,9 +146,12 @@ class ScorerConfig(Section):
     baselines: list[str] = []
     folds: Annotated[int, Field(ge=2)] = 5
     planted_share: Share = 0.3
+    native_ratio: NonNegativeFloat = 0.25
     finer_weight: NonNegativeFloat = 0.2
     recognition_weight: NonNegativeFloat = 0.03
     band_balance: Share = 0.3
+    max_stretch: Annotated[float, Field(ge=1)] = 1.3
+    pretraining_epochs: NonNegativeInt = 8
     epochs: PositiveInt = 20
     learning_rate: PositiveFloat = 2e-3
     weight_decay: NonNegativeFloat = 0.05

@@ -1,6 +1,6 @@
 """Readers of the outputs that several steps use."""
 
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Sequence
 from dataclasses import fields
 from itertools import groupby
 from pathlib import Path
@@ -13,17 +13,18 @@ from sse_py.asr.tdnn import Acoustics
 from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.files import read_json, read_jsonl
 from sse_py.core.frames import Arrays, FrameCache, Frames
+from sse_py.core.rubric import Rubric
 from sse_py.encoders.hub import locate
 from sse_py.features.analysis import Hearing
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.step import Row
-from sse_py.tables.utterance import read_rubric, read_utterances
+from sse_py.tables.utterance import Utterance, Word, read_rubric, read_utterances
 from sse_py.train.examples import Example
 from sse_py.train.planted import plant_errors
 
-PLANTED = "planted"
-"""The index of the features against prompts with planted errors, in perturb_features' output."""
+PLANTED, NATIVES = "planted", "natives"
+"""Indexes in perturb_features' output: of prompts with planted errors, and of natives' phrases."""
 
 
 def cache_beside(frames: Path) -> Path:
@@ -105,18 +106,40 @@ def read_examples(
     data: Path, features: Path, splits: Collection[str], index: str = "index"
 ) -> list[Example]:
     """The rated recordings in the output of make_features, or their copies in perturb_features'."""
-    rubric = read_rubric(data)
-    rated = {u.id: u for u in read_utterances(data, splits) if u.ratings}
-    examples = []
-    for shard, rows in groupby(read_jsonl(features / f"{index}.jsonl"), lambda row: row["shard"]):
-        with safe_open(features / f"{shard}.safetensors", "numpy") as arrays:
-            for row in (row for row in rows if row["id"] in rated):
-                found = [arrays.get_tensor(f"{f.name}/{row['key']}") for f in fields(PhoneFeatures)]
-                utterance = rated[row["id"]]
-                if index == PLANTED:
-                    utterance = plant_errors(utterance, np.random.default_rng(row["seed"]))
-                examples.append(Example.of(utterance, PhoneFeatures(*found), rubric))
+    rated = (u for u in read_utterances(data, splits) if u.ratings)
+    return examples_of(rated, read_rubric(data), features, index)
+
+
+def examples_of(
+    utterances: Iterable[Utterance], rubric: Rubric, features: Path, index: str = "index"
+) -> list[Example]:
+    by_id, examples = {utterance.id: utterance for utterance in utterances}, []
+    for row, found in read_features(features, index, by_id):
+        utterance = by_id[row["id"]]
+        if index == PLANTED:
+            utterance = plant_errors(utterance, np.random.default_rng(row["seed"]))
+        examples.append(Example.of(utterance, found, rubric))
     return examples
+
+
+def read_natives(perturbed: Path, rubric: Rubric) -> list[Example]:
+    """Their label is synthetic: full marks."""
+    examples = []
+    for row, found in read_features(perturbed, NATIVES):
+        words = [Word("", ways) for ways in row["words"]]
+        utterance = Utterance(row["key"], row["audio"], "", row["key"], "train", words=words)
+        examples.append(Example.of(utterance, found, rubric).with_top_marks())
+    return examples
+
+
+def read_features(
+    folder: Path, index: str, ids: Container[str] | None = None
+) -> Iterator[tuple[Row, PhoneFeatures]]:
+    for shard, rows in groupby(read_jsonl(folder / f"{index}.jsonl"), lambda row: row["shard"]):
+        with safe_open(folder / f"{shard}.safetensors", "numpy") as arrays:
+            for row in (row for row in rows if ids is None or row["id"] in ids):
+                found = [arrays.get_tensor(f"{f.name}/{row['key']}") for f in fields(PhoneFeatures)]
+                yield row, PhoneFeatures(*found)
 
 
 class PseudoStore:

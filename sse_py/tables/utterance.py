@@ -1,7 +1,7 @@
 """What the recipe knows of a recording, and the reader of a prepared data folder."""
 
 from collections.abc import Collection, Iterator
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
@@ -49,6 +49,10 @@ class Utterance:
     @property
     def pronunciations(self) -> list[list[Pronunciation]]:
         return [word.pronunciations for word in self.words]
+
+    def without_ratings(self) -> "Utterance":
+        words = [Word(word.text, word.pronunciations) for word in self.words]
+        return replace(self, words=words, ratings={}, rater_scores={})
 
     @classmethod
     def from_supervision(cls, supervision: dict[str, Any]) -> "Utterance":

@@ -12,8 +12,9 @@ from sse_py.core.config import AnchorConfig, NetworkConfig
 from sse_py.core.files import read_json, write_json
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.train.batch import Batch
+from sse_py.train.examples import Example
 from sse_py.train.loop import fit, save_weights, shuffled_batches, spread
-from sse_py.train.published import Gopt
+from sse_py.train.published import Gopt, predict
 
 RECORDINGS_FOR_STATISTICS = 40
 
@@ -55,6 +56,12 @@ def train_anchor(
         checkpoint=checkpoint,
     )
     return model
+
+
+def anchor_scores(anchor: Gopt, examples: Sequence[Example]) -> dict[str, float]:
+    """Its prediction for each true prompt, by id."""
+    scores = predict(anchor, [example.features for example in examples])[:, 0].tolist()
+    return {e.utterance.id: score for e, score in zip(examples, scores, strict=True)}
 
 
 def save_anchor(anchor: Gopt, folder: Path) -> None:

@@ -37,7 +37,7 @@ A scorer of read English, written by sse-py {info.written_by} in model format {i
 | Frozen encoder, not included | {encoders} |
 | Rated speech | {len(rated)} recordings of {len({u.speaker for u in rated})} speakers |
 | Its source | {CREDITS.get(corpus, corpus)} |
-| Native speech, for the TDNN and the listener | {CREDITS.get(native, native)} |
+| Native speech, which no person rated | {CREDITS.get(native, native)} |
 
 ## Use and limits
 

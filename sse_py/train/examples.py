@@ -1,4 +1,4 @@
-"""Rated recordings as training examples, with every rating on the range of -1 to 1."""
+"""Recordings as training examples, with every rating on the range of -1 to 1."""
 
 from dataclasses import dataclass, replace
 
@@ -48,6 +48,15 @@ class Example:
     @property
     def credit(self) -> float:
         return credit_for(self.features, self.utterance.pronunciations)
+
+    def with_sentence(self, label: np.ndarray | float) -> "Example":
+        """With a stand-in for its ratings: one for each aspect, or one for all."""
+        labels = np.full(self.sentence.shape, np.clip(label, -1, 1), np.float32)
+        return replace(self, sentence=labels, panel_means=labels)
+
+    def with_top_marks(self) -> "Example":
+        words, phones = np.ones_like(self.words), np.ones_like(self.phones)
+        return replace(self.with_sentence(1), words=words, phones=phones)
 
     def with_gop_labels(self) -> "Example":
         """Stand-ins for word and phone ratings, from how clearly the TDNN hears each phone."""

@@ -16,11 +16,12 @@ from sse_py.core.config import load_config
 from sse_py.core.files import read_jsonl
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import analyse, hear
+from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.step import Job
 from sse_py.recipe.steps import shift_channels
-from sse_py.recipe.stores import FrameStore, read_examples
+from sse_py.recipe.stores import FrameStore, read_examples, read_natives
 from tests.recipes.helpers import ROOT, kill_when, rebuilt, run, stages
 
 SCRIPTS = sorted(
@@ -66,6 +67,14 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
     page = (demo / "eval" / "index.html").read_text()
     assert page.count("data:image/png") == 4
     assert "age children" in page
+
+
+def test_the_demos_scorer_is_pretrained_and_gives_natives_high_marks(demo):
+    assert "pretraining: epoch 2 of 2" in (demo / "log" / "train_scorer.scorer.log").read_text()
+    model = Model.load(demo / "model")
+    natives = read_natives(demo / "perturbed", model.info.rubric)
+    assert len(natives) >= 10
+    assert np.mean([model.scorer.predict(e.features).sentence for e in natives]) > 0.7
 
 
 def test_the_lang_folder_is_icefalls(demo):

@@ -10,25 +10,24 @@ from sse_py.core.files import seed_of, write_file, write_json
 from sse_py.experiments.cross_validation import held_out_scores, pooled_figures, summary_table
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.stores import PLANTED, read_examples
+from sse_py.recipe.lessons import LESSON_INPUTS, read_lessons, read_start, write_start
+from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
-from sse_py.train.anchor import load_anchor
-from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
-from sse_py.train.scorer import Folds
+from sse_py.train.loop import use_one_thread
 
-
-def _examples(job: Job, features: str, index: str = "index") -> list[Example]:
-    return read_examples(job.inputs["data"], job.inputs[features], ["train", "dev"], index)
+SPLITS = ("train", "dev")
 
 
 def _run(job: Job) -> None:
     config, rubric = job.config.cross_validation, read_rubric(job.inputs["data"])
+    use_one_thread()
+    write_start(job.inputs, job.config.scorer, job.config.seed, job.scratch)
     trials = itertools.product(range(config.seeds), range(config.folds))
     scores: list[Row] = [{} for _ in range(config.seeds)]
     for row in run_shards(job, ({"seed": s, "fold": f} for s, f in trials), shard_size=1):
         scores[row["seed"]][row["id"]] = row["scores"]
-    examples = _examples(job, "features")
+    examples = read_examples(job.inputs["data"], job.inputs["features"], SPLITS)
     figures = [pooled_figures(examples, own, rubric) for own in scores]
     write_json(job.folder / "figures.json", figures)
     write_file(job.folder / "RESULTS.md", summary_table(figures, rubric) + "\n")
@@ -36,20 +35,16 @@ def _run(job: Job) -> None:
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     rubric = read_rubric(job.inputs["data"])
-    folds = Folds(
-        _examples(job, "features"),
-        job.config.cross_validation.folds,
-        load_anchor(job.inputs["anchor"]),
-        _examples(job, "perturbed"),
-        _examples(job, "perturbed", PLANTED),
-    )
+    lessons, folds = read_lessons(job.inputs, SPLITS), job.config.cross_validation.folds
 
     def trial(seed: int, fold: int) -> list[Row]:
-        member = folds.train_without(fold, job.config.scorer, seed_of(job.config.seed, seed, fold))
+        member = lessons.without_fold(fold, folds).teach(
+            job.config.scorer, seed_of(job.config.seed, seed, fold), read_start(job.scratch)
+        )
         scorer = as_ensemble([member])
         return [
             {"seed": seed, "id": e.utterance.id, "scores": held_out_scores(scorer, e, rubric)}
-            for e in folds.held_out(fold)
+            for e in lessons.held_out(fold, folds)
         ]
 
     return lambda _shard, rows: [result for row in rows for result in trial(**row)]
@@ -57,12 +52,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=10,
-    inputs={
-        "data": "prepare_data",
-        "features": "make_features",
-        "perturbed": "perturb_features",
-        "anchor": "train_anchor",
-    },
+    inputs=LESSON_INPUTS,
     options=lambda job: job.sections("scorer", "cross_validation", "seed"),
     run=_run,
     shard_worker=_shard_worker,

@@ -1,6 +1,7 @@
 """Label each pseudo reference by its NMI with the true prompt, both as printed and corrected."""
 
 from collections.abc import Iterator
+from statistics import fmean
 
 from sse_py.asr.prompt_graph import is_optional
 from sse_py.core.files import write_jsonl
@@ -15,16 +16,15 @@ from sse_py.train.nmi import LABELS
 def _label(job: Job) -> Iterator[Row]:
     pseudo = PseudoStore(job.inputs["pseudo"])
     progress = Progress("labelling", len(pseudo.index))
-    decoded = (u for u in read_utterances(job.inputs["data"], ["train"]) if u.id in pseudo.index)
-    for done, utterance in enumerate(decoded):
+    known = (u for u in read_utterances(job.inputs["data"], ["train"]) if u.id in pseudo.index)
+    for done, utterance in enumerate(known):
         progress.update(done)
         required = (ways for ways in utterance.pronunciations if not is_optional(ways))
         prompt = [phone for ways in required for phone in ways[0]]
         references = [[PHONES[p] for p in a.phones] for a in pseudo.alignments(utterance.id)]
-        yield {
-            "id": utterance.id,
-            **{name: [round(f(prompt, r), 4) for r in references] for name, f in LABELS.items()},
-        }
+        labels = {name: [round(f(prompt, r), 4) for r in references] for name, f in LABELS.items()}
+        decoded = labels["nmi_matched"][: pseudo.index[utterance.id]["n_best"]]
+        yield {"id": utterance.id, **labels, "decoded": round(fmean(decoded or [0]), 4)}
 
 
 STEP = Step(

@@ -1,14 +1,18 @@
 """Compute features for copies of the rated training recordings, in other voices and channels.
 
-Each copy is encoded and aligned anew, and its frames are not kept. Each recording is also aligned
-to a prompt with planted errors.
+Each copy is encoded and aligned anew, and its frames are not kept. Each training recording is also
+aligned to a prompt with planted errors. Without an initial model, phrases are cut out of the native
+speech and changed likewise. With one, name the learners' data and frames in their place.
 """
 
 import itertools
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from functools import cache
 
 import numpy as np
 
+from sse_py.asr.prompt_graph import Words
+from sse_py.asr.search import align_reading
 from sse_py.asr.tdnn import Tdnn
 from sse_py.audio.decode import load_audio
 from sse_py.core.files import seed_of, write_jsonl
@@ -16,51 +20,90 @@ from sse_py.core.frames import Arrays, save_arrays
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import Hearing, analyse, hear
+from sse_py.model.location import initial_model
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.stores import PLANTED, AlignmentStore, HearingStore, feature_arrays
+from sse_py.recipe.stores import (
+    NATIVES,
+    PLANTED,
+    AlignmentStore,
+    FrameStore,
+    HearingStore,
+    feature_arrays,
+)
 from sse_py.tables.utterance import Utterance, read_utterances
+from sse_py.train.loop import spread
+from sse_py.train.natives import cut_out, first_phrase, in_another_voice
 from sse_py.train.perturb import another_take
 from sse_py.train.planted import plant_errors
 
 
 def _run(job: Job) -> None:
-    rated = [u for u in read_utterances(job.inputs["data"], ["train"]) if u.ratings]
+    training = list(read_utterances(job.inputs["data"], ["train"]))
     aligned, seed = AlignmentStore(job.inputs["ali"]), job.config.seed
     copies = (
-        {"id": u.id, "key": f"{copy}/{u.id}", "audio": u.audio, "words": u.pronunciations}
+        _row("index", f"{copy}/{u.id}", u)
         for copy in range(job.config.augment.copies)
-        for u in rated
+        for u in training
+        if u.ratings
     )
-    planted = (_planted(u, seed_of(seed, u.id)) for u in rated if u.id in aligned)
-    rows = list(run_encoder_shards(job, itertools.chain(copies, planted)))
-    write_jsonl(job.folder / "index.jsonl", (row for row in rows if "audio" in row))
-    write_jsonl(job.folder / f"{PLANTED}.jsonl", (row for row in rows if "audio" not in row))
+    planted = (_planted(u, seed_of(seed, u.id)) for u in training if u.id in aligned)
+    natives = (_row(NATIVES, f"{NATIVES}/{u.id}", u) for u in _natives(job))
+    rows = list(run_encoder_shards(job, itertools.chain(copies, planted, natives)))
+    for index in ("index", PLANTED, NATIVES):
+        write_jsonl(job.folder / f"{index}.jsonl", (row for row in rows if row["index"] == index))
+
+
+def _natives(job: Job) -> Sequence[Utterance]:
+    """A perturbed recording's frames are of audio that was not kept."""
+    if not (count := _native_count(job)):
+        return []
+    utterances = read_utterances(job.inputs["native_data"], ["train"])
+    return spread([utterance for utterance in utterances if not utterance.perturbation], count)
+
+
+def _native_count(job: Job) -> int:
+    return 0 if initial_model(job.config.init_model) else job.config.augment.native_phrases
+
+
+def _row(index: str, key: str, utterance: Utterance) -> Row:
+    own = {"id": utterance.id, "audio": utterance.audio, "words": utterance.pronunciations}
+    return {"index": index, "key": key, **own}
 
 
 def _planted(utterance: Utterance, seed: int) -> Row:
-    words = plant_errors(utterance, np.random.default_rng(seed)).pronunciations
-    return {"id": utterance.id, "key": f"{PLANTED}/{utterance.id}", "seed": seed, "words": words}
+    changed = plant_errors(utterance, np.random.default_rng(seed))
+    return {**_row(PLANTED, f"{PLANTED}/{utterance.id}", changed), "seed": seed}
 
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     heard = HearingStore(job.inputs["frames"], job.inputs["ali"])
     device, tdnn = choose_device(job.config.run.device), Tdnn.load(job.inputs["tdnn"])
-    encoders = [load_encoder(e, device) for e in heard.frames.encoders if job.config.augment.copies]
+    native_frames = FrameStore(job.inputs["native_frames"])
+    encoders = cache(lambda: [load_encoder(encoder, device) for encoder in heard.frames.encoders])
 
-    def hearing_of(row: Row) -> Hearing:
-        if "audio" not in row:
-            return heard.hearing(row["id"])
+    def reading_of(row: Row) -> tuple[Hearing, Words] | None:
+        if row["index"] == PLANTED:
+            return heard.hearing(row["id"]), row["words"]
         rng = np.random.default_rng(seed_of(job.config.seed, row["key"]))
-        return hear(another_take(load_audio(row["audio"]), rng), encoders, tdnn)
+        samples = load_audio(row["audio"])
+        if row["index"] != NATIVES:
+            return hear(another_take(samples, rng), encoders(), tdnn), row["words"]
+        frames = native_frames.load(row["id"])
+        whole = align_reading(row["words"], tdnn.listen(frames.tdnn_input).chain, heard.costs)
+        if not (phrase := first_phrase(whole)):
+            return None
+        changed = in_another_voice(cut_out(samples, whole, phrase, frames.offset), rng)
+        return hear(changed, encoders(), tdnn), row["words"][phrase.start : phrase.stop]
 
     def process(shard: int, rows: list[Row]) -> list[Row]:
         arrays: Arrays = {}
         index = []
         for row in rows:
-            if features := analyse(hearing_of(row), row.pop("words"), heard.costs).features:
+            reading = reading_of(row)
+            if reading and (features := analyse(*reading, heard.costs).features):
                 arrays |= feature_arrays(row["key"], features)
-                index.append({**row, "shard": shard})
+                index.append({**row, "words": reading[1], "shard": shard})
         save_arrays(arrays, job.folder / f"{shard}.safetensors")
         return index
 
@@ -74,8 +117,10 @@ STEP = Step(
         "frames": "cache_frames",
         "tdnn": "train_tdnn or reuse_tdnn",
         "ali": "align",
+        "native_data": "prepare_native or prepare_data",
+        "native_frames": "cache_frames",
     },
-    options=lambda job: job.sections("augment", "seed"),
+    options=lambda job: {**job.sections("augment", "seed"), "natives": _native_count(job)},
     run=_run,
     shard_worker=_shard_worker,
 )

@@ -16,10 +16,9 @@ from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
-from sse_py.train.anchor import load_anchor
+from sse_py.train.anchor import anchor_scores, load_anchor
 from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
-from sse_py.train.published import predict
 from sse_py.train.scorer import train_network
 
 
@@ -57,7 +56,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     def run(row: Row) -> Row:
         training, test = directions[row["set"]]
         config = job.config.scorer.model_copy(update={"loss": row["loss"]})
-        targets = predict(anchor, [e.features for e in training])
+        targets = anchor_scores(anchor, training)
         scorer = as_ensemble([train_network(training, targets, config, job.config.seed)])
         scores = [Scores.of(scorer.predict(e.features), e.features, e.credit, rubric) for e in test]
         ratings = np.array([example.utterance.ratings[main] for example in test])

@@ -1,11 +1,14 @@
 """Train the scorer with iMSE, with its word, stress and phone heads.
 
-It is an ensemble, and each member leaves one fold of the speakers out. An ensemble is also
-trained for each loss in scorer.baselines, for the evaluation to compare.
+It starts from the initial model's, or else is pretrained without ratings. It is an ensemble, and
+each member leaves one fold of the speakers out. An ensemble is also trained for each loss in
+scorer.baselines, for the evaluation to compare.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
+import numpy as np
 from safetensors.numpy import load_file
 
 from sse_py.core.errors import UserError, require_known
@@ -17,15 +20,16 @@ from sse_py.model.folder import Model
 from sse_py.model.location import initial_model
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.stores import PLANTED, read_examples
+from sse_py.recipe.lessons import LESSON_INPUTS, read_lessons, read_start, write_start
+from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
-from sse_py.train.anchor import load_anchor
 from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
 from sse_py.train.finer_labels import finer_source, learns_stress, stand_in_labels, with_labels
 from sse_py.train.loop import use_one_thread
 from sse_py.train.losses import LOSSES
-from sse_py.train.scorer import Folds, starting_point
+from sse_py.train.members import starting_point
+from sse_py.train.stretch import stretched
 
 LABELS = "labels.safetensors"
 
@@ -54,30 +58,39 @@ def _run(job: Job) -> None:
         save_arrays(
             stand_in_labels(examples + _examples(job, "perturbed"), initial), job.scratch / LABELS
         )
-    del examples
+    if not initial:
+        write_start(job.inputs, config, job.config.seed, job.scratch)
     work = ({"loss": loss, "fold": fold} for loss in config.losses for fold in folds)
     run_shards(job, work, shard_size=1)
     for loss in config.losses:
         alone = [Ensemble.load(job.scratch, f"trained {loss} {fold}") for fold in folds]
-        Ensemble(alone[0].config, [own.members[0] for own in alone]).save(job.folder, loss)
+        _calibrated(alone, examples, fold_of, config.max_stretch).save(job.folder, loss)
+
+
+def _calibrated(
+    alone: Sequence[Ensemble], examples: Sequence[Example], fold_of: dict[str, int], most: float
+) -> Ensemble:
+    scores = [alone[fold_of[e.utterance.speaker]].predict(e.features).sentence[0] for e in examples]
+    credits, ratings = [e.credit for e in examples], [e.sentence for e in examples]
+    scorer = Ensemble(alone[0].config, [own.members[0] for own in alone])
+    return stretched(scorer, np.array(scores), np.array(credits), np.array(ratings), most)
 
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     config, aspects = job.config.scorer, read_rubric(job.inputs["data"]).aspects
-    initial, rated = _initial(job), _examples(job, "features")
-    takes = rated + _examples(job, "perturbed")
+    initial, lessons = _initial(job), read_lessons(job.inputs, ["train"])
     if (job.scratch / LABELS).exists():
+        count, takes = len(lessons.rated), [*lessons.rated, *lessons.extras.copies]
         takes = with_labels(takes, load_file(job.scratch / LABELS))
-    anchor, planted = load_anchor(job.inputs["anchor"]), _examples(job, "perturbed", PLANTED)
-    folds = Folds(takes[: len(rated)], config.folds, anchor, takes[len(rated) :], planted)
+        extras = replace(lessons.extras, copies=takes[count:])
+        lessons = replace(lessons, rated=takes[:count], extras=extras)
 
     def train(loss: str, fold: int) -> Row:
-        member = folds.train_without(
-            fold,
+        member = lessons.without_fold(fold, config.folds).teach(
             config.model_copy(update={"loss": loss}),
             seed_of(job.config.seed, fold),
+            starting_point(initial, fold, aspects) if initial else read_start(job.scratch),
             job.scratch / f"{loss} {fold + 1}.safetensors",
-            starting_point(initial, fold, aspects) if initial else None,
         )
         as_ensemble([member]).save(job.scratch, f"trained {loss} {fold}")
         return {}
@@ -85,8 +98,8 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return lambda _shard, rows: [train(**row) for row in rows]
 
 
-def _examples(job: Job, features: str, index: str = "index") -> list[Example]:
-    return read_examples(job.inputs["data"], job.inputs[features], ["train"], index)
+def _examples(job: Job, features: str) -> list[Example]:
+    return read_examples(job.inputs["data"], job.inputs[features], ["train"])
 
 
 def _initial(job: Job) -> Model | None:
@@ -96,14 +109,7 @@ def _initial(job: Job) -> Model | None:
 
 STEP = Step(
     stage=10,
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "ali": "align",
-        "features": "make_features",
-        "perturbed": "perturb_features",
-        "anchor": "train_anchor",
-    },
+    inputs={"data": "prepare_data", "frames": "cache_frames", "ali": "align", **LESSON_INPUTS},
     options=_options,
     run=_run,
     shard_worker=_shard_worker,
