@@ -25,4 +25,6 @@ def scorer():
 def pytest_collection_modifyitems(config, items):
     if config.pluginmanager.hasplugin("xdist"):
         for item in items:
-            item.add_marker(pytest.mark.xdist_group(str("recipes" in item.path.parts[-2:])))
+            # The demo's tests take about as long as all the others.
+            is_demos = item.path.name in ("test_demo.py", "test_slurm.py")
+            item.add_marker(pytest.mark.xdist_group(str(is_demos)))

@@ -21,7 +21,6 @@ fi
 "$(dirname "$SSE_PYTHON")/lint-imports" --no-cache
 PATH=$(dirname "$SSE_PYTHON"):$PATH shellcheck ./*.sh local/*.sh steps/*.sh utils/*.sh .ci/run
 "$(k2_python)" -m pytest tests/asr/k2
-# The recipes share one run of the demo, so they keep to one of the two workers.
 # The timeout is for a test that hangs. The first of the recipes' tests waits for the whole demo.
 OMP_NUM_THREADS=1 "$SSE_PYTHON" -m pytest -n 2 --dist loadgroup --timeout 1200 \
   --ignore tests/asr/k2 "$@"
