@@ -15,6 +15,7 @@ from transformers import AutoModel, Wav2Vec2FeatureExtractor
 from sse_py.core.config import EncoderConfig
 from sse_py.core.frames import FRAME_SAMPLES
 from sse_py.encoders.base import Encoder
+from sse_py.encoders.devices import choose_device
 
 RECEPTIVE_SAMPLES = 400
 
@@ -22,9 +23,9 @@ RECEPTIVE_SAMPLES = 400
 class Wav2Vec2Encoder(Encoder):
     def __init__(self, config: EncoderConfig, folder: Path, device: str) -> None:
         super().__init__(config)
-        self._device = device
+        self._device = choose_device(device)
         self._standardise = Wav2Vec2FeatureExtractor.from_pretrained(folder).do_normalize
-        self._model = AutoModel.from_pretrained(folder, dtype=torch.float32).to(device).eval()
+        self._model = AutoModel.from_pretrained(folder, dtype=torch.float32).to(self._device).eval()
         self._model.encoder.layers = self._model.encoder.layers[: max(config.layers)]
         self._kept: list[Tensor] = []
         self._keeping = threading.Lock()

@@ -12,17 +12,18 @@ from transformers import WhisperModel
 
 from sse_py.core.config import EncoderConfig
 from sse_py.encoders.base import Encoder
+from sse_py.encoders.devices import choose_device
 from sse_py.encoders.whisper_onnx import log_mel, mel_filters
 
 
 class WhisperEncoder(Encoder):
     def __init__(self, config: EncoderConfig, folder: Path, device: str) -> None:
         super().__init__(config)
-        self._device = device
+        self._device = choose_device(device)
         whisper = WhisperModel.from_pretrained(
             folder, attn_implementation="eager", dtype=torch.float32
         )
-        self._model = whisper.encoder.to(device).eval()
+        self._model = whisper.encoder.to(self._device).eval()
         self._filters = mel_filters(whisper.config.num_mel_bins)
 
     @torch.inference_mode()
