@@ -82,11 +82,12 @@ def test_a_folder_is_scored_against_one_passage(tmp_path):
     assert "holds no recordings" in sse("score", tmp_path / "empty", status=2).stderr
 
 
-def test_timed_figures_reach_the_terminal_the_speakers_grades_and_the_export(take, tmp_path):
+@pytest.mark.parametrize("blank", ["", "N/A"])
+def test_timed_figures_reach_the_terminal_the_speakers_grades_and_the_export(take, tmp_path, blank):
     text = f"{TEXT} It is brown."
     printed = sse("score", take, "--text", text, "--timed", "30").stdout
     assert re.search(r"\d of 4 words correct \(\d+%\) in 30 s.*\| 3 not reached", printed, re.S)
-    lines = [f"{n};{take.name};{text};Ann;{timed}" for n, timed in enumerate(["1:00", "N/A"])]
+    lines = [f"{n};{take.name};{text};Ann;{timed}" for n, timed in enumerate(["1:00", blank])]
     (tmp_path / "t.csv").write_text("\n".join(["id;audio;text;pupil;Timed", *lines]))
     outputs = ["--out", "r.jsonl", "--by-speaker", "pupils.csv"]
     sse("score", "--table", "t.csv", "--timed", "30", *outputs, cwd=tmp_path)

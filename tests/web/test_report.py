@@ -32,7 +32,7 @@ def test_a_new_report_leaves_none_of_the_old_recordings_and_all_else(results, tm
 
 
 def test_a_large_report_forks_no_process(results, tmp_path):
-    """A server calls it among threads, whose locks a forked child would wait on."""
+    """A caller may have threads, whose locks a forked child would wait on."""
     forks = []
     os.register_at_fork(before=lambda: forks.append(os.getpid()))
     good = ClassResults.read(results).assessments[0]
