@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 
 import numpy as np
 
@@ -37,7 +36,7 @@ class Reading:
     hearing: Hearing
     alignment: Alignment
 
-    @cached_property
+    @property
     def features(self) -> PhoneFeatures | None:
         maker = FeatureMaker(self.hearing.frames, self.hearing.acoustics.posteriors)
         return maker(self.alignment) if len(self.alignment.spans) else None

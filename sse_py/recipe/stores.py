@@ -102,12 +102,10 @@ def feature_arrays(key: str, features: PhoneFeatures) -> Arrays:
     return {f"{name}/{key}": array for name, array in vars(features).items()}
 
 
-def read_examples(
-    data: Path, features: Path, splits: Collection[str], index: str = "index"
-) -> list[Example]:
+def read_examples(data: Path, features: Path, splits: Collection[str]) -> list[Example]:
     """The rated recordings in the output of make_features, or their copies in perturb_features'."""
     rated = (u for u in read_utterances(data, splits) if u.ratings)
-    return examples_of(rated, read_rubric(data), features, index)
+    return examples_of(rated, read_rubric(data), features)
 
 
 def examples_of(

@@ -6,13 +6,14 @@ import numpy as np
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.phrases import MIN_PAUSE_FRAMES
-from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE
-from sse_py.train.perturb import add_noise, change_voice, coloured_noise, random_channel
+from sse_py.core.frames import FRAME_SAMPLES
+from sse_py.train.perturb import toward_learner
 
 MIN_WORDS, MAX_WORDS = 4, 12
 """As long as a learner's sentence, or the scorer would know a native by the length."""
 MARGIN_FRAMES = 3
-CHANNEL_SHARE = 0.4
+SHIFTS, TEMPOS, SNRS, CHANNEL_SHARE = (0.9, 1.35), (0.85, 1.05), (25, 50), 0.4
+"""Milder than for the TDNN, since the reading must still earn full marks."""
 
 
 def first_phrase(alignment: Alignment) -> range | None:
@@ -37,7 +38,4 @@ def cut_out(samples: np.ndarray, alignment: Alignment, words: range, offset: int
 
 def in_another_voice(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Often a child's, and in another room, so that only the accent marks it as a native's."""
-    changed = change_voice(samples, rng.uniform(0.9, 1.35), rng.uniform(0.85, 1.05))
-    padded = np.pad(changed, rng.integers(0, SAMPLE_RATE // 2, 2))
-    hissing = add_noise(padded, coloured_noise(len(padded), rng), rng.uniform(25, 50))
-    return random_channel(hissing, rng) if rng.random() < CHANNEL_SHARE else hissing
+    return toward_learner(samples, rng, SHIFTS, TEMPOS, SNRS, CHANNEL_SHARE)

@@ -86,12 +86,19 @@ def another_take(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return random_channel(samples, rng) if new_channel else samples
 
 
-def toward_learner(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def toward_learner(
+    samples: np.ndarray,
+    rng: np.random.Generator,
+    shifts: tuple[float, float] = (1.0, 1.35),
+    tempos: tuple[float, float] = (0.7, 1.0),
+    snrs: tuple[float, float] = (20, 45),
+    channel_share: float = 0.5,
+) -> np.ndarray:
     """Make a native adult's reading slower, more like a child's, and less clean."""
-    changed = change_voice(samples, rng.uniform(1.0, 1.35), rng.uniform(0.7, 1.0))
+    changed = change_voice(samples, rng.uniform(*shifts), rng.uniform(*tempos))
     padded = np.pad(changed, rng.integers(0, SAMPLE_RATE // 2, 2))
-    hissing = add_noise(padded, coloured_noise(len(padded), rng), rng.uniform(20, 45))
-    return random_channel(hissing, rng) if rng.random() < 0.5 else hissing
+    hissing = add_noise(padded, coloured_noise(len(padded), rng), rng.uniform(*snrs))
+    return random_channel(hissing, rng) if rng.random() < channel_share else hissing
 
 
 def _decaying_response(rng: np.random.Generator) -> np.ndarray:
