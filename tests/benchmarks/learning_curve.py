@@ -2,27 +2,31 @@
 
 usage: python -m tests.benchmarks.learning_curve WORK     (a work folder of egs/speechocean762)
 
-Each cell is one network, averaged over seeds. A seed also draws which recordings keep their
-ratings. Both kinds have those recordings' copies and planted errors.
+Each trial is one network, which takes the ensemble's place in WORK's model and scores the test set
+through `Scorer`. A seed also draws which recordings keep their ratings. Both kinds have those
+recordings' copies and planted errors.
 """
 
 import sys
 import tempfile
 from dataclasses import replace
+from functools import cache
 from itertools import product
 from pathlib import Path
 
 import numpy as np
 from joblib import Parallel, delayed
 
+from sse_py.audio.decode import load_audio
 from sse_py.core.config import load_config
+from sse_py.core.frames import SAMPLE_RATE
 from sse_py.core.metrics import pcc, rmse
 from sse_py.core.threads import worker_count
 from sse_py.evaluation.markdown import table
-from sse_py.model.scores import Scores
+from sse_py.experiments.hearing import RepeatingScorer
+from sse_py.experiments.shifts import Outcome
 from sse_py.recipe.lessons import LESSON_INPUTS, read_lessons, read_start, write_start
-from sse_py.recipe.stores import read_examples
-from sse_py.tables.utterance import read_rubric
+from sse_py.tables.utterance import read_rubric, read_utterances
 from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
 from sse_py.train.loop import use_one_thread
@@ -48,31 +52,56 @@ def with_few_ratings(lessons, size, seed, rubric):
     return replace(lessons, rated=rated, unrated=unrated, extras=extras)
 
 
-def trial(work, scratch, size, kind, seed):
+@cache
+def lessons_in(work):
+    return read_lessons(inputs_in(work), ["train"])
+
+
+def train(work, scratch, size, kind, seed):
     use_one_thread()
-    inputs, config = inputs_in(work), load_config(work / "config.json").scorer
-    rubric, start = read_rubric(inputs["data"]), read_start(scratch)
-    lessons = with_few_ratings(read_lessons(inputs, ["train"]), size, seed, rubric)
+    config, start = load_config(work / "config.json").scorer, read_start(scratch)
+    lessons = with_few_ratings(lessons_in(work), size, seed, read_rubric(inputs_in(work)["data"]))
     if kind == KINDS[0]:
         lessons = replace(lessons, unrated=(), extras=replace(lessons.extras, natives=()))
         config, start = config.model_copy(update={"loss": "mse"}), None
-    scorer = as_ensemble([lessons.teach(config, seed, start)])
-    test = read_examples(inputs["data"], inputs["features"], ["test"])
-    found = (Scores.of(scorer.predict(e.features), e.features, e.credit, rubric) for e in test)
-    scores = np.array([each.sentence["total"] for each in found])
-    ratings = np.array([example.utterance.ratings["total"] for example in test])
+    return as_ensemble([lessons.teach(config, seed, start)])
+
+
+def totals(work, networks, test):
+    """[recordings, networks]. A recording without a score has NaN."""
+    scorer = RepeatingScorer.load(work / "model")
+    models, found = [replace(scorer.model, scorer=network) for network in networks], []
+    for utterance in test:
+        samples = load_audio(utterance.audio)
+        for scorer.model in models:
+            result = scorer.score(samples, utterance.text, sample_rate=SAMPLE_RATE)
+            scores = Outcome.of(result, scorer.rubric).scores
+            found.append(scores["total"].value if scores else np.nan)
+    return np.reshape(found, (len(test), -1))
+
+
+def figures_of(scores, ratings):
+    scores, ratings = (values[~np.isnan(scores)] for values in (scores, ratings))
     weak = ratings <= 4
     return pcc(scores, ratings), rmse(scores, ratings), rmse(scores[weak], ratings[weak])
 
 
+def over_seeds(values):
+    return f"{values.mean():.3f} ± {values.std(ddof=1):.3f}"
+
+
 if __name__ == "__main__":
-    work = Path(sys.argv[1])
-    config = load_config(work / "config.json")
+    work, workers = Path(sys.argv[1]), worker_count()
+    config, in_parallel = load_config(work / "config.json"), Parallel(workers)
     with tempfile.TemporaryDirectory() as scratch:
         write_start(inputs_in(work), config.scorer, config.seed, Path(scratch))
-        trials = (delayed(trial)(work, Path(scratch), *own) for own in product(SIZES, KINDS, SEEDS))
-        figures = np.array(Parallel(worker_count())(trials))
-    means = figures.reshape(len(SIZES), len(KINDS), len(SEEDS), -1).mean(2)
-    header = [f"{name}, {kind}" for name in ("PCC", "RMSE", "RMSE at 4 or less") for kind in KINDS]
-    rows = ([size or "all", *row.T.ravel()] for size, row in zip(SIZES, means, strict=True))
-    print(table(["Ratings", *header], rows))
+        trials = product(SIZES, KINDS, SEEDS)
+        networks = in_parallel(delayed(train)(work, Path(scratch), *own) for own in trials)
+    test = list(read_utterances(inputs_in(work)["data"], ["test"]))
+    parts = [test[first::workers] for first in range(workers)]
+    scores = np.concatenate(in_parallel(delayed(totals)(work, networks, part) for part in parts))
+    ratings = np.array([utterance.ratings["total"] for part in parts for utterance in part])
+    figures = np.array([figures_of(own, ratings) for own in scores.T])
+    cells = zip(product(SIZES, KINDS), figures.reshape(-1, len(SEEDS), 3), strict=True)
+    rows = ([size or "all", kind, *map(over_seeds, own.T)] for (size, kind), own in cells)
+    print(table(["Ratings", "", "PCC", "RMSE", "RMSE at 4 or less"], rows))

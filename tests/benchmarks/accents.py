@@ -1,0 +1,50 @@
+"""Scores and flags by first language, where many speakers read one text. None of them is rated.
+
+usage: python -m tests.benchmarks.accents TABLE [MODEL]
+
+TABLE has the columns audio, text, first_language, country and age_of_onset. Natives are grouped by
+their country, and a group of under three speakers counts only toward its kind's row.
+"""
+
+import sys
+from pathlib import Path
+
+import numpy as np
+from sklearn.metrics import roc_auc_score
+
+from sse_py import Scorer
+from sse_py.core.metrics import members_by, pcc
+from sse_py.core.threads import side_by_side
+from sse_py.evaluation.markdown import table
+from sse_py.experiments.shifts import Outcome
+from sse_py.tables.table import read_table
+
+MIN_SPEAKERS = 3
+
+
+def measure(scorer, row):
+    result = scorer.score(row.audio, row.get("text"))
+    words = [word for word in result.words if word.in_prompt]
+    scores = Outcome.of(result, scorer.rubric).scores
+    flagged = np.mean([not word.is_correct for word in words])
+    return scores["total"].value, scores["accuracy"].value, flagged, result.status != "scored"
+
+
+def group_of(row):
+    language = row.get("first_language").title()
+    return f"English, {row.get('country')}" if language == "English" else language
+
+
+if __name__ == "__main__":
+    rows, scorer = read_table(Path(sys.argv[1])).rows, Scorer.load(*sys.argv[2:])
+    figures = np.array(list(side_by_side(lambda row: measure(scorer, row), rows)))
+    names, totals = list(map(group_of, rows)), figures[:, 0]
+    is_native = np.array([name.startswith("English") for name in names])
+    groups = {name: own for name, own in members_by(names).items() if len(own) >= MIN_SPEAKERS}
+    groups = dict(sorted(groups.items(), key=lambda pair: -totals[pair[1]].mean()))
+    groups |= {"all natives": np.flatnonzero(is_native), "all others": np.flatnonzero(~is_native)}
+    header = ["First language", "speakers", "total", "accuracy", "words flagged", "for review"]
+    print(table(header, ([n, len(own), *figures[own].mean(0)] for n, own in groups.items())))
+    onsets = np.array([float(row.get("age_of_onset")) for row in rows])
+    print(f"A native outscores another speaker in {roc_auc_score(is_native, totals):.2f} of pairs.")
+    print(f"The others' PCC with the age of onset: {pcc(*np.c_[totals, onsets][~is_native].T):.2f}")
