@@ -45,6 +45,10 @@ def starting_point(initial: Model, fold: int, aspects: list[str]) -> Network:
     return trainable_member(initial.scorer, fold).with_aspects(rows)
 
 
+def folds_of(rated: Sequence[Example], count: int) -> dict[str, int]:
+    return speaker_folds((example.utterance for example in rated), count)
+
+
 @dataclass(frozen=True)
 class Lessons:
     """All that a member may learn from."""
@@ -55,7 +59,7 @@ class Lessons:
     extras: Extras
 
     def held_out(self, fold: int, folds: int) -> list[Example]:
-        fold_of = speaker_folds((example.utterance for example in self.rated), folds)
+        fold_of = folds_of(self.rated, folds)
         return [example for example in self.rated if fold_of[example.utterance.speaker] == fold]
 
     def without_fold(self, fold: int, folds: int) -> "Lessons":

@@ -103,7 +103,8 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
             reading = reading_of(row)
             if reading and (features := analyse(*reading, heard.costs).features):
                 arrays |= feature_arrays(row["key"], features)
-                index.append({**row, "words": reading[1], "shard": shard})
+                words = reading[1] if row["index"] == NATIVES else None
+                index.append({**row, "words": words, "shard": shard})
         save_arrays(arrays, job.folder / f"{shard}.safetensors")
         return index
 

@@ -14,7 +14,6 @@ from safetensors.numpy import load_file
 from sse_py.core.errors import UserError, require_known
 from sse_py.core.files import folder_digest, seed_of, write_json
 from sse_py.core.frames import save_arrays
-from sse_py.corpus.splits import speaker_folds
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
 from sse_py.model.location import initial_model
@@ -28,7 +27,7 @@ from sse_py.train.export import as_ensemble
 from sse_py.train.finer_labels import finer_source, learns_stress, stand_in_labels, with_labels
 from sse_py.train.loop import use_one_thread
 from sse_py.train.losses import LOSSES
-from sse_py.train.members import starting_point
+from sse_py.train.members import folds_of, starting_point
 from sse_py.train.stretch import stretched
 
 LABELS = "labels.safetensors"
@@ -41,12 +40,24 @@ def _options(job: Job) -> Row:
 
 def _run(job: Job) -> None:
     use_one_thread()
-    config, examples, initial = job.config.scorer, _examples(job, "features"), _initial(job)
+    config = job.config.scorer
     for loss in config.losses:
         require_known(loss, LOSSES, "loss")
-    fold_of = speaker_folds((example.utterance for example in examples), config.folds)
-    folds, source = sorted(set(fold_of.values())), finer_source(examples, initial)
-    if len(folds) < 2:
+    fold_of = _prepare(job)
+    folds = sorted(set(fold_of.values()))
+    work = ({"loss": loss, "fold": fold} for loss in config.losses for fold in folds)
+    run_shards(job, work, shard_size=1)
+    examples = _examples(job, "features")
+    for loss in config.losses:
+        alone = [Ensemble.load(job.scratch, f"trained {loss} {fold}") for fold in folds]
+        _calibrated(alone, examples, fold_of, config.max_stretch).save(job.folder, loss)
+
+
+def _prepare(job: Job) -> dict[str, int]:
+    """Write what all members share, and return each speaker's fold."""
+    config, examples, initial = job.config.scorer, _examples(job, "features"), _initial(job)
+    fold_of, source = folds_of(examples, config.folds), finer_source(examples, initial)
+    if len(set(fold_of.values())) < 2:
         raise UserError("The scorer needs aligned, rated recordings of two speakers or more.")
     trained = {
         "folds": fold_of,
@@ -60,11 +71,7 @@ def _run(job: Job) -> None:
         )
     if not initial:
         write_start(job.inputs, config, job.config.seed, job.scratch)
-    work = ({"loss": loss, "fold": fold} for loss in config.losses for fold in folds)
-    run_shards(job, work, shard_size=1)
-    for loss in config.losses:
-        alone = [Ensemble.load(job.scratch, f"trained {loss} {fold}") for fold in folds]
-        _calibrated(alone, examples, fold_of, config.max_stretch).save(job.folder, loss)
+    return fold_of
 
 
 def _calibrated(
