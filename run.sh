@@ -137,8 +137,8 @@ if stage 13 "evaluate"; then
   step steps/shift_channels.sh data/learners model shifts/channels
   step steps/shift_ages.sh data/learners features anchor shifts/ages
   step steps/measure_hearing.sh data/learners model hearing
-  step steps/evaluate.sh data/learners ali features anchor scorer uncertainty model \
-    shifts/channels shifts/ages hearing eval
+  step steps/evaluate.sh data/learners frames/learners ali features anchor scorer uncertainty \
+    model shifts/channels shifts/ages hearing eval
   ((paper_seeds == 0)) ||
     step steps/reproduce_paper.sh data/learners frames/learners ali pseudo labels features paper
 fi

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words
+from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.decide import Evidence
 from sse_py.core.rubric import Score
 from sse_py.features.analysis import Reading, credit_for
@@ -23,16 +23,21 @@ class Marks:
 
 
 def weigh(
-    model: Model, samples: np.ndarray, reading: Reading, words: Words, is_transcript: bool
+    model: Model,
+    samples: np.ndarray,
+    reading: Reading,
+    ear: Acoustics,
+    words: Words,
+    is_transcript: bool,
 ) -> tuple[Evidence, Marks | None]:
     """All but whether there is speech and whether it is English, which cost more to learn."""
     hearing, rubric = reading.hearing, model.info.rubric
-    posteriors = hearing.acoustics.posteriors
+    measures = match_evidence(words, reading.alignment, hearing.acoustics, ear)
     evidence = Evidence(
-        match=model.trust.info.prompt_match.log_odds(match_evidence(reading.alignment, posteriors)),
+        match=model.trust.info.prompt_match.log_odds(measures),
         score=None,
         clipped_share=clipped_share(samples),
-        noise_level=noise_level(hearing.frames.prosody, posteriors),
+        noise_level=noise_level(hearing.frames.prosody, hearing.acoustics.posteriors),
         is_transcript=is_transcript,
     )
     if (response := _response(model, reading, words, is_transcript)) is None:
@@ -48,10 +53,7 @@ def weigh(
 
 
 def _response(model: Model, reading: Reading, words: Words, is_transcript: bool) -> Response | None:
-    """The network sees only what was said, or else an omitted word would be counted twice."""
-    found = reading.alignment
-    features = Reading(reading.hearing, Alignment.of(found.spans, found.extras)).features
-    if features is None:
+    if (features := reading.features) is None:
         return None
     prediction = model.scorer.predict(features)
     if is_transcript:

@@ -32,6 +32,7 @@ from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.encoders.transcriber import Transcriber
 from sse_py.features.analysis import Hearing, Reading, analyse, hear
+from sse_py.features.audio_quality import speech_seconds
 from sse_py.features.rival_features import heads_of
 from sse_py.model.folder import Model
 from sse_py.model.listener import Listener
@@ -178,7 +179,7 @@ class Scorer:
         reading = analyse(hearing, room.own_prompt(), model.info.align)
         reading, words = room.reached(reading)
         ways = [word.pronunciations for word in words]
-        evidence, marks = weigh(model, samples, reading, ways, is_transcript)
+        evidence, marks = weigh(model, samples, reading, ear, ways, is_transcript)
         evidence = replace(evidence, english=english, has_rival=room.has_rival)
         if room.is_chance(reading.alignment):
             evidence = replace(evidence, match=min(evidence.match, model.policy.borderline_match))
@@ -214,6 +215,7 @@ class Scorer:
         evidence = replace(evidence, has_speech=bool(speech.stretches))
         if (
             self._checks_language
+            and speech_seconds(hearing.acoustics.posteriors) >= self.model.policy.language_seconds
             and decide(evidence, self.model.policy, self.review_rate).is_refusal
         ):
             encoded = zip(self.model.info.encoders, hearing.layers, strict=True)

@@ -38,6 +38,7 @@ class Reading:
 
     @property
     def features(self) -> PhoneFeatures | None:
+        """Of what was said. `credit_for` counts the rest."""
         maker = FeatureMaker(self.hearing.frames, self.hearing.acoustics.posteriors)
         return maker(self.alignment) if len(self.alignment.spans) else None
 
@@ -58,8 +59,7 @@ def credit_for(features: PhoneFeatures, prompt: Words) -> float:
 
     One very short word is forgiven, since a weak "a" or "the" is often taken for an omitted one.
     """
-    said = features.words[features.column("omitted") == 0]
-    found = set(said.tolist())
+    said, found = len(features.phones), set(features.words.tolist())
     unsaid = (ways for index, ways in enumerate(prompt) if index not in found)
     missing = sum(len(ways[0]) for ways in unsaid if not is_optional(ways))
-    return len(said) / (len(said) + max(missing - FORGIVEN_PHONES, 0))
+    return said / (said + max(missing - FORGIVEN_PHONES, 0))

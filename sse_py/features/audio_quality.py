@@ -1,7 +1,8 @@
-"""How clipped and how noisy a recording is."""
+"""How clipped and how noisy a recording is, and how much speech it has."""
 
 import numpy as np
 
+from sse_py.core.frames import FRAME_RATE
 from sse_py.text.phones import SILENCE
 
 MIN_PAUSE_FRAMES = 8
@@ -19,3 +20,7 @@ def noise_level(prosody: np.ndarray, posteriors: np.ndarray) -> float:
     if len(quiet) < MIN_PAUSE_FRAMES:
         return -np.inf
     return float(np.median(quiet)) * 20 / float(np.log(10))
+
+
+def speech_seconds(posteriors: np.ndarray) -> float:
+    return float((posteriors.argmax(1) != SILENCE).sum()) / FRAME_RATE

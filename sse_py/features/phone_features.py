@@ -10,7 +10,6 @@ from sse_py.features.gop import gop
 from sse_py.text.phones import PHONES
 
 MAX_PIECE_PHONES = 60
-MAX_OMITTED_RUN_PHONES = 20
 MAX_GAP_FRAMES = 3 * FRAME_RATE
 POSTERIOR_FLOOR = -12.0
 
@@ -26,7 +25,6 @@ COLUMNS = (
         "extra_after",
     ),
     *("pitch", "pitch_delta", "voicing", "loudness"),
-    "omitted",
     *("word_start", "word_end", "word_length"),
 )
 WORD_COLUMNS = [index for index, name in enumerate(COLUMNS) if name.startswith("word_")]
@@ -34,7 +32,7 @@ WORD_COLUMNS = [index for index, name in enumerate(COLUMNS) if name.startswith("
 
 @dataclass(frozen=True)
 class PhoneFeatures:
-    """A row for each phone of the prompt. `piece_ends` cuts the rows into sentence-sized pieces."""
+    """A row for each phone that was said. `piece_ends` cuts the rows into sentence-sized pieces."""
 
     phones: np.ndarray
     words: np.ndarray
@@ -57,11 +55,8 @@ class FeatureMaker:
         self._tracks = np.column_stack(tracks).astype(np.float32)
 
     def __call__(self, alignment: Alignment) -> PhoneFeatures:
-        alignment = _with_omitted_words(alignment)
-        phones, omitted = alignment.phones, alignment.ends == alignment.starts
-        # An omitted phone is described by the one frame where it should have been.
-        lengths = alignment.ends - alignment.starts + omitted
-        starts = np.minimum(alignment.starts, len(self._tracks) - 1)
+        phones, starts = alignment.phones, alignment.starts
+        lengths = alignment.ends - starts
         firsts = np.cumsum(lengths) - lengths
         frames = np.arange(lengths.sum()) + np.repeat(starts - firsts, lengths)
 
@@ -78,7 +73,6 @@ class FeatureMaker:
                 others[:, 0],
                 *_tempo(alignment),
                 others[:, 1:],
-                omitted,
                 *_place_in_word(alignment.words),
             ]
         )
@@ -100,22 +94,6 @@ def _span_means(
         for table, own in zip(tables, means, strict=True):
             own.append(shares @ table[frames[0] : frames[-1] + 1])
     return list(map(np.concatenate, means))
-
-
-def _with_omitted_words(alignment: Alignment) -> Alignment:
-    """Give omitted words empty spans, so that the scorer sees what is missing.
-
-    Of a long run only the first words are kept: the rest would drown what was said.
-    """
-    words = alignment.omitted[:, 0]
-    if not len(words):
-        return alignment
-    places = np.searchsorted(alignment.words, words)
-    into_run = np.searchsorted(words, words) - np.searchsorted(places, places)
-    kept = into_run < MAX_OMITTED_RUN_PHONES
-    times = np.r_[alignment.starts[0], alignment.ends][places]
-    rows = np.column_stack([alignment.omitted, times, times])
-    return Alignment.of(np.insert(alignment.spans, places[kept], rows[kept], 0), alignment.extras)
 
 
 def piece_ends(alignment: Alignment) -> list[int]:

@@ -16,7 +16,13 @@ from sse_py.core.files import folder_digest, write_json
 from sse_py.core.rubric import Rubric
 from sse_py.encoders.hub import BUILT_IN
 from sse_py.model.ensemble import Ensemble
-from sse_py.model.formats import MODEL_FORMAT, read_info, read_listener, read_trust_and_policy
+from sse_py.model.formats import (
+    MODEL_FORMAT,
+    read_info,
+    read_listener,
+    read_scorer,
+    read_trust_and_policy,
+)
 from sse_py.model.listener import Listener
 from sse_py.model.policy import Policy
 from sse_py.model.trust import Trust
@@ -107,7 +113,7 @@ class Model:
         info = ModelInfo.read(folder)
         try:
             trust, policy = read_trust_and_policy(folder, info.rubric)
-            tdnn, scorer = Tdnn.load(folder), Ensemble.load(folder, "scorer")
+            tdnn, scorer = Tdnn.load(folder), read_scorer(folder)
             parts = tdnn, scorer, read_listener(folder, tdnn), Trust.load(folder, trust)
             return cls(info, *parts, Policy(**policy), folder_digest(folder))
         except (OSError, LookupError, TypeError, ValueError, SafetensorError) as error:

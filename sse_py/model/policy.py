@@ -22,6 +22,8 @@ class Policy(BaseModel):
     """A near miss that still scores over this, of -1 to 1, is mostly a true reading."""
     min_english: float = 0.05
     """Low, since Whisper often half takes accented English for the speaker's first language."""
+    language_seconds: float = 3.0
+    """Of speech, for a refused reading's language to be checked. A few words may pass for any."""
     clipped_share: float = 0.03
     noise_level: float = -17.0
     """In dB against the loud speech."""

@@ -25,6 +25,5 @@ class UnscriptedHead:
 
 
 def sound_of(features: PhoneFeatures) -> np.ndarray:
-    said = features.column("omitted") == 0
-    summaries = features.classical[said][:, [COLUMNS.index(name) for name in SOUND_COLUMNS]]
-    return np.r_[summaries.mean(0), features.states[said].astype(np.float32).mean(0)].astype(float)
+    summaries = features.classical[:, [COLUMNS.index(name) for name in SOUND_COLUMNS]]
+    return np.r_[summaries.mean(0), features.states.astype(np.float32).mean(0)].astype(float)

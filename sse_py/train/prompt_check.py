@@ -1,6 +1,7 @@
 """Fit the prompt check, on true and false pairs of speech and prompt."""
 
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -8,11 +9,12 @@ from sklearn.linear_model import LogisticRegression
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words
 from sse_py.asr.search import align_reading
-from sse_py.asr.tdnn import Acoustics
+from sse_py.asr.tdnn import Acoustics, Tdnn
 from sse_py.core.config import AlignConfig
 from sse_py.core.files import seed_of
 from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
+from sse_py.features.analysis import Hearing
 from sse_py.model.prompt_match import PromptMatch, match_evidence
 from sse_py.tables.utterance import Utterance
 from sse_py.text.phones import without_stress
@@ -22,14 +24,29 @@ from sse_py.train.other_prompts import OtherPrompts
 MAX_EXCERPT_WORDS = 3
 
 
-def evidence_for(words: Words, acoustics: Acoustics, costs: AlignConfig) -> np.ndarray | None:
-    alignment = align_reading(words, acoustics.chain, costs)
-    return match_evidence(alignment, acoustics.posteriors)
+@dataclass(frozen=True)
+class Sound:
+    """A recording, or a part of one, as the TDNN and the ear hear it."""
+
+    tdnn: Acoustics
+    ear: Acoustics
+
+    @classmethod
+    def of(cls, hearing: Hearing, ear: Tdnn) -> "Sound":
+        return cls(hearing.acoustics, ear.listen(hearing.frames.tdnn_input))
+
+    def at(self, frames: slice) -> "Sound":
+        heard = (self.tdnn, self.ear)
+        return Sound(*(Acoustics(own.chain[frames], own.posteriors[frames]) for own in heard))
+
+    def evidence_for(self, words: Words, costs: AlignConfig) -> np.ndarray | None:
+        alignment = align_reading(words, self.tdnn.chain, costs)
+        return match_evidence(words, alignment, self.tdnn, self.ear)
 
 
 def fit_prompt_check(
     utterances: Sequence[Utterance],
-    acoustics_of: Callable[[str], Acoustics],
+    sound_of: Callable[[str], Sound],
     costs: AlignConfig,
     rubric: Rubric,
     refusal_rate: float,
@@ -39,17 +56,15 @@ def fit_prompt_check(
     others, pairs, fair = OtherPrompts(utterances), [], []
     for utterance in track(utterances, "true and false prompts"):
         words, own_seed = utterance.pronunciations, seed_of(seed, utterance.id)
-        acoustics, other = acoustics_of(utterance.id), others.draw(utterance, own_seed)
-        alignment = align_reading(words, acoustics.chain, costs)
-        if (own := match_evidence(alignment, acoustics.posteriors)) is None:
+        sound, other = sound_of(utterance.id), others.draw(utterance, own_seed)
+        alignment = align_reading(words, sound.tdnn.chain, costs)
+        if (own := match_evidence(words, alignment, sound.tdnn, sound.ear)) is None:
             continue
-        pairs += [(own, True), (evidence_for(other, acoustics, costs), False)]
+        pairs += [(own, True), (sound.evidence_for(other, costs), False)]
         if rubric.is_upper_half(utterance.ratings):
             fair.append(own)
-            harder = _harder_pairs(words, other, acoustics, alignment, own_seed)
-            pairs += [
-                (evidence_for(prompt, speech, costs), truth) for prompt, speech, truth in harder
-            ]
+            harder = _harder_pairs(words, other, sound, alignment, own_seed)
+            pairs += [(part.evidence_for(prompt, costs), truth) for prompt, part, truth in harder]
     evidence, is_reading = map(np.array, zip(*(p for p in pairs if p[0] is not None), strict=True))
     mean, spread = evidence.mean(0), evidence.std(0) + 1e-3
     model = LogisticRegression(class_weight="balanced").fit((evidence - mean) / spread, is_reading)
@@ -61,8 +76,8 @@ def fit_prompt_check(
 
 
 def _harder_pairs(
-    words: Words, other: Words, acoustics: Acoustics, alignment: Alignment, seed: int
-) -> Iterator[tuple[Words, Acoustics, bool]]:
+    words: Words, other: Words, sound: Sound, alignment: Alignment, seed: int
+) -> Iterator[tuple[Words, Sound, bool]]:
     """Prompts with their speech, and whether they match, beyond whole sentences.
 
     Without these, an unfinished reading, added talk, a short prompt or one wrong sound in it would
@@ -70,11 +85,10 @@ def _harder_pairs(
     """
     rng = np.random.default_rng(seed)
     unfinished, talks_on = [*words, *other], words[: max(len(words) // 3, 2)]
-    yield (unfinished if rng.random() < 0.5 else talks_on), acoustics, True
+    yield (unfinished if rng.random() < 0.5 else talks_on), sound, True
     first, count = int(rng.choice(alignment.words)), int(rng.integers(1, MAX_EXCERPT_WORDS + 1))
     spans = alignment.spans[(alignment.words >= first) & (alignment.words < first + count)]
-    frames = slice(spans[0, 2], spans[-1, 3])
-    excerpt = Acoustics(acoustics.chain[frames], acoustics.posteriors[frames])
+    excerpt = sound.at(slice(spans[0, 2], spans[-1, 3]))
     yield words[first : first + count], excerpt, True
     yield other[-count:], excerpt, False
     near_miss = without_stress(any_miss(words[first][0], str(rng.choice(KINDS)), rng))

@@ -3,8 +3,14 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sse_py.asr.alignment import Alignment
+from sse_py.features.analysis import credit_for
 from sse_py.features.gop import gop, log_posterior_ratios
-from sse_py.features.phone_features import COLUMNS, MAX_PIECE_PHONES, FeatureMaker, piece_ends
+from sse_py.features.phone_features import (
+    COLUMNS,
+    MAX_PIECE_PHONES,
+    FeatureMaker,
+    piece_ends,
+)
 from tests.features.helpers import random_reading
 
 
@@ -35,14 +41,12 @@ def test_other_speech_and_waiting_at_the_ends_are_not_pauses():
     np.testing.assert_allclose(features.column("extra_after"), [np.log(4), 0], 1e-6)
 
 
-def test_omitted_words_keep_their_place_up_to_a_limit():
+def test_omitted_words_have_no_rows_and_cost_their_share_of_the_credit():
     frames, posteriors, _ = random_reading(30)
-    omitted = [(0, 7), (2, 8), (2, 9), *((word, 3) for word in range(4, 99) for _ in range(3))]
-    alignment = Alignment.of([(1, 5, 40, 45), (3, 6, 50, 70)], omitted=omitted)
+    alignment = Alignment.of([(1, 5, 40, 45), (1, 6, 50, 70)], omitted=[(0, 7)] * 4)
     features = FeatureMaker(frames, posteriors)(alignment)
-    assert features.words.tolist() == [0, 1, 2, 2, 3, *np.arange(4, 11).repeat(3)]
-    assert features.column("omitted")[:6].tolist() == [1, 0, 1, 1, 0, 1]
-    assert np.isfinite(features.classical).all()
+    assert features.words.tolist() == [1, 1]
+    assert credit_for(features, [[("K", "AE", "T", "S")], [("IH", "T")]]) == 0.5
 
 
 @given(st.integers(1, 900), st.integers(0, 99))

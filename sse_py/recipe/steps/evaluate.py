@@ -28,13 +28,13 @@ from sse_py.model.vectors import Response
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.declared import declared
 from sse_py.recipe.engine.step import Job, Row, Step, skipped_so_far
-from sse_py.recipe.stores import AlignmentStore, read_examples
+from sse_py.recipe.stores import HearingStore, read_examples
 from sse_py.train.anchor import load_anchor
 from sse_py.train.examples import Example
 from sse_py.train.graders import load_grader
 from sse_py.train.loop import use_one_thread
 from sse_py.train.other_prompts import OtherPrompts
-from sse_py.train.prompt_check import evidence_for
+from sse_py.train.prompt_check import Sound
 from sse_py.train.published import Gopt, predict
 
 log = logging.getLogger(__name__)
@@ -117,15 +117,16 @@ def _graders(job: Job, model: Model, judged: list[Judged], responses: list[Respo
 
 
 def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figures:
-    aligned, others = AlignmentStore(job.inputs["ali"]), OtherPrompts(e.utterance for e in examples)
+    heard = HearingStore(job.inputs["frames"], job.inputs["ali"])
+    others = OtherPrompts(e.utterance for e in examples)
     check, costs = model.trust.info.prompt_match, model.info.align
     wrong, fair = [], []
     for utterance in track([example.utterance for example in examples], "the prompt check"):
-        acoustics = aligned.acoustics(utterance.id)
+        sound = Sound.of(heard.hearing(utterance.id), model.listener.ear)
         other = others.draw(utterance, seed_of(utterance.id))
-        wrong.append(check.log_odds(evidence_for(other, acoustics, costs)))
+        wrong.append(check.log_odds(sound.evidence_for(other, costs)))
         if model.info.rubric.is_upper_half(utterance.ratings):
-            fair.append(check.log_odds(evidence_for(utterance.pronunciations, acoustics, costs)))
+            fair.append(check.log_odds(sound.evidence_for(utterance.pronunciations, costs)))
     refused = {"other_prompts_refused": wrong, "fair_readings_refused": fair}
     return rounded({name: share(np.array(odds) < 0) for name, odds in refused.items()})
 
@@ -156,6 +157,7 @@ STEP = Step(
     stage=13,
     inputs={
         "data": "prepare_data",
+        "frames": "cache_frames",
         "ali": "align",
         "features": "make_features",
         "anchor": "train_anchor",

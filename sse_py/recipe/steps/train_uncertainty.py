@@ -8,6 +8,7 @@ import logging
 from sse_py.core.errors import require_known
 from sse_py.core.files import read_json, write_json
 from sse_py.core.progress import track
+from sse_py.model.listener import Listener
 from sse_py.model.trust import Trust, TrustInfo, save_groups
 from sse_py.model.vectors import Response, Vectoriser
 from sse_py.recipe.assembly import LIMITS_FILE, MODEL_INPUTS, assemble, trained_scorer
@@ -18,7 +19,7 @@ from sse_py.tables.utterance import read_rubric
 from sse_py.train.graders import GRADERS
 from sse_py.train.loop import spread, use_one_thread
 from sse_py.train.policy import fit_policy
-from sse_py.train.prompt_check import fit_prompt_check
+from sse_py.train.prompt_check import Sound, fit_prompt_check
 from sse_py.train.uncertainty import calibrate, fit_candidates, fit_grader, held_out_of
 from sse_py.train.unscripted import fit_unscripted_head, fit_widening
 
@@ -68,12 +69,18 @@ def _run(job: Job) -> None:
         HearingStore(job.inputs["frames"], job.inputs["ali"]),
         spread(training, MAX_RECORDINGS),
     )
+    ear = Listener.load(job.inputs["listener"]).ear
     info = TrustInfo(
         grader=best,
         predictor=GRADERS[best]().predictor,
         aspects={aspect: calibrate(own, fitted[aspect].doubts) for aspect, own in held_out.items()},
         prompt_match=fit_prompt_check(
-            sample, heard.acoustics, heard.costs, rubric, config.refusal_rate, seed
+            sample,
+            lambda key: Sound.of(heard.hearing(key), ear),
+            heard.costs,
+            rubric,
+            config.refusal_rate,
+            seed,
         ),
     )
     policy = fit_policy(sample, heard.hearing, info.aspects[rubric.main_aspect].response)
