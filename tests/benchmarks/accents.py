@@ -32,7 +32,7 @@ def measure(scorer, row):
 
 def group_of(row):
     language = row.get("first_language").title()
-    return f"English, {row.get('country')}" if language == "English" else language
+    return f"English, {row.get('country').upper()}" if language == "English" else language
 
 
 if __name__ == "__main__":

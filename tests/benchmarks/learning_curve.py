@@ -7,15 +7,15 @@ through `Scorer`. A seed also draws which recordings keep their ratings. Both ki
 recordings' copies and planted errors.
 """
 
+import multiprocessing
 import sys
 import tempfile
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import product
 from pathlib import Path
 
 import numpy as np
-from joblib import Parallel, delayed
 
 from sse_py.audio.decode import load_audio
 from sse_py.core.config import load_config
@@ -92,14 +92,14 @@ def over_seeds(values):
 
 if __name__ == "__main__":
     work, workers = Path(sys.argv[1]), worker_count()
-    config, in_parallel = load_config(work / "config.json"), Parallel(workers)
-    with tempfile.TemporaryDirectory() as scratch:
-        write_start(inputs_in(work), config.scorer, config.seed, Path(scratch))
-        trials = product(SIZES, KINDS, SEEDS)
-        networks = in_parallel(delayed(train)(work, Path(scratch), *own) for own in trials)
+    config, processes = load_config(work / "config.json"), multiprocessing.get_context("spawn")
     test = list(read_utterances(inputs_in(work)["data"], ["test"]))
     parts = [test[first::workers] for first in range(workers)]
-    scores = np.concatenate(in_parallel(delayed(totals)(work, networks, part) for part in parts))
+    with tempfile.TemporaryDirectory() as scratch, processes.Pool(workers) as pool:
+        write_start(inputs_in(work), config.scorer, config.seed, Path(scratch))
+        trials = product(SIZES, KINDS, SEEDS)
+        networks = pool.starmap(partial(train, work, Path(scratch)), trials, chunksize=1)
+        scores = np.concatenate(pool.map(partial(totals, work, networks), parts))
     ratings = np.array([utterance.ratings["total"] for part in parts for utterance in part])
     figures = np.array([figures_of(own, ratings) for own in scores.T])
     cells = zip(product(SIZES, KINDS), figures.reshape(-1, len(SEEDS), 3), strict=True)
