@@ -127,7 +127,7 @@ if stage 10 "train the scorer with iMSE, and the listener"; then
 fi
 if stage 11 "train and calibrate uncertainty"; then
   step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer listener \
-    pseudo features "data/$other_speech" uncertainty
+    pseudo features perturbed "data/$other_speech" uncertainty
 fi
 if stage 12 "export the model folder"; then
   step steps/export_model.sh data/learners frames/learners tdnn ali scorer listener \

@@ -11,7 +11,7 @@ from sse_py.core.rubric import Score
 from sse_py.features.analysis import Reading, credit_for
 from sse_py.features.audio_quality import clipped_share, noise_level
 from sse_py.model.folder import Model
-from sse_py.model.prompt_match import match_evidence
+from sse_py.model.prompt_match import match_evidence, required_phones
 from sse_py.model.scores import Scores
 from sse_py.model.vectors import Response
 
@@ -33,8 +33,9 @@ def weigh(
     """All but whether there is speech and whether it is English, which cost more to learn."""
     hearing, rubric = reading.hearing, model.info.rubric
     measures = match_evidence(words, reading.alignment, hearing.acoustics, ear)
+    allowance = model.policy.allowance_for(required_phones(words))
     evidence = Evidence(
-        match=model.trust.info.prompt_match.log_odds(measures),
+        match=model.trust.info.prompt_match.log_odds(measures) + allowance,
         score=None,
         clipped_share=clipped_share(samples),
         noise_level=noise_level(hearing.frames.prosody, hearing.acoustics.posteriors),

@@ -20,6 +20,9 @@ class Policy(BaseModel):
     borderline_match: float = -2.0
     fair_score: float = -0.1
     """A near miss that still scores over this, of -1 to 1, is mostly a true reading."""
+    short_prompt_phones: int = 8
+    allowance: float = 0.25
+    """Log odds for each phone under that many, since one wrong sound is much of a word alone."""
     min_english: float = 0.05
     """Low, since Whisper often half takes accented English for the speaker's first language."""
     language_seconds: float = 3.0
@@ -35,6 +38,9 @@ class Policy(BaseModel):
     """The listener's probability that a sound was another, was dropped or was added."""
     misread_above: float = 0.9
     """The same in a timed reading, which counts misread words and not an accent."""
+
+    def allowance_for(self, phones: int) -> float:
+        return self.allowance * max(self.short_prompt_phones - phones, 0)
 
     def is_marked_down(self, word: float, phones: Iterable[float]) -> bool:
         """Whether raters would call a word wrong, given its accuracy and its phones'."""

@@ -45,7 +45,7 @@ def match_evidence(
     missing = 1 - alignment.completeness
     speech = logs[logs.argmax(1) != SILENCE]
     heard = ear.posteriors.astype(np.float32)
-    phones = max(sum(len(ways[0]) for ways in words if not is_optional(ways)), 1)
+    phones = max(required_phones(words), 1)
     fit = max(_whole_fit(words, alignment, ear) / phones, FIT_FLOOR)
     return np.array(
         [
@@ -59,6 +59,10 @@ def match_evidence(
             (fit - CHANCE_FIT) * np.sqrt(min(phones, ENOUGH_PHONES)),
         ]
     )
+
+
+def required_phones(words: Words) -> int:
+    return sum(len(ways[0]) for ways in words if not is_optional(ways))
 
 
 def _in_spans(alignment: Alignment, logs: np.ndarray) -> list[float]:

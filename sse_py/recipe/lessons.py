@@ -5,11 +5,9 @@ from pathlib import Path
 
 from sse_py.core.config import ScorerConfig
 from sse_py.core.files import read_jsonl
-from sse_py.model.ensemble import Ensemble
 from sse_py.recipe.stores import PLANTED, examples_of, read_natives
 from sse_py.tables.utterance import read_rubric, read_utterances
 from sse_py.train.anchor import anchor_scores, load_anchor
-from sse_py.train.export import as_ensemble, trainable_member
 from sse_py.train.members import Lessons, pretrain
 from sse_py.train.network import Network
 from sse_py.train.scorer import Extras
@@ -22,7 +20,6 @@ LESSON_INPUTS = {
     "perturbed": "perturb_features",
     "anchor": "train_anchor",
 }
-START = "start"
 
 
 def read_lessons(inputs: Mapping[str, Path], splits: Collection[str]) -> Lessons:
@@ -42,20 +39,16 @@ def read_lessons(inputs: Mapping[str, Path], splits: Collection[str]) -> Lessons
     )
 
 
-def write_start(inputs: Mapping[str, Path], config: ScorerConfig, seed: int, folder: Path) -> None:
-    """Pretrain on all the training speech, with its ratings hidden."""
+def pretrained(
+    inputs: Mapping[str, Path], config: ScorerConfig, seed: int, checkpoint: Path | None = None
+) -> Network | None:
+    """On all the training speech, with its ratings hidden."""
     nmi = {row["id"]: row["decoded"] for row in read_jsonl(inputs["labels"] / "labels.jsonl")}
     if not config.pretraining_epochs or not nmi:
-        return
+        return None
     rubric, perturbed = read_rubric(inputs["data"]), inputs["perturbed"]
     hidden = [u.without_ratings() for u in read_utterances(inputs["data"], ["train"])]
     examples = labelled_by_decoding(examples_of(hidden, rubric, inputs["features"]), nmi)
     planted = examples_of(hidden, rubric, perturbed, PLANTED)
     extras = Extras(planted=planted, natives=read_natives(perturbed, rubric))
-    network = pretrain(examples, extras, config, seed, folder / "pretraining.safetensors")
-    as_ensemble([network]).save(folder, START)
-
-
-def read_start(folder: Path) -> Network | None:
-    has_start = (folder / f"{START}.json").exists()
-    return trainable_member(Ensemble.load(folder, START), 0) if has_start else None
+    return pretrain(examples, extras, config, seed, checkpoint)

@@ -27,7 +27,7 @@ def pretrain(
     seed: int,
     checkpoint: Path | None = None,
 ) -> Network:
-    """No label here may be a rating, since every fold starts from the result."""
+    """No label here may be a rating, since the held-out speakers are among the examples."""
     own = {
         "loss": "mse",
         "epochs": config.pretraining_epochs,

@@ -9,7 +9,7 @@ recordings' copies and planted errors.
 
 import multiprocessing
 import sys
-import tempfile
+from copy import deepcopy
 from dataclasses import replace
 from functools import cache, partial
 from itertools import product
@@ -25,7 +25,7 @@ from sse_py.core.threads import worker_count
 from sse_py.evaluation.markdown import table
 from sse_py.experiments.hearing import RepeatingScorer
 from sse_py.experiments.shifts import Outcome
-from sse_py.recipe.lessons import LESSON_INPUTS, read_lessons, read_start, write_start
+from sse_py.recipe.lessons import LESSON_INPUTS, pretrained, read_lessons
 from sse_py.tables.utterance import read_rubric, read_utterances
 from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
@@ -57,9 +57,14 @@ def lessons_in(work):
     return read_lessons(inputs_in(work), ["train"])
 
 
-def train(work, scratch, size, kind, seed):
+def start_for(work, seed):
     use_one_thread()
-    config, start = load_config(work / "config.json").scorer, read_start(scratch)
+    return pretrained(inputs_in(work), load_config(work / "config.json").scorer, seed)
+
+
+def train(work, starts, size, kind, seed):
+    use_one_thread()
+    config, start = load_config(work / "config.json").scorer, deepcopy(starts[seed])
     lessons = with_few_ratings(lessons_in(work), size, seed, read_rubric(inputs_in(work)["data"]))
     if kind == KINDS[0]:
         lessons = replace(lessons, unrated=(), extras=replace(lessons.extras, natives=()))
@@ -92,13 +97,12 @@ def over_seeds(values):
 
 if __name__ == "__main__":
     work, workers = Path(sys.argv[1]), worker_count()
-    config, processes = load_config(work / "config.json"), multiprocessing.get_context("spawn")
     test = list(read_utterances(inputs_in(work)["data"], ["test"]))
     parts = [test[first::workers] for first in range(workers)]
-    with tempfile.TemporaryDirectory() as scratch, processes.Pool(workers) as pool:
-        write_start(inputs_in(work), config.scorer, config.seed, Path(scratch))
+    with multiprocessing.get_context("spawn").Pool(workers) as pool:
+        starts = pool.map(partial(start_for, work), SEEDS)
         trials = product(SIZES, KINDS, SEEDS)
-        networks = pool.starmap(partial(train, work, Path(scratch)), trials, chunksize=1)
+        networks = pool.starmap(partial(train, work, starts), trials, chunksize=1)
         scores = np.concatenate(pool.map(partial(totals, work, networks), parts))
     ratings = np.array([utterance.ratings["total"] for part in parts for utterance in part])
     figures = np.array([figures_of(own, ratings) for own in scores.T])

@@ -10,19 +10,16 @@ from sse_py.core.files import seed_of, write_file, write_json
 from sse_py.experiments.cross_validation import held_out_scores, pooled_figures, summary_table
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.lessons import LESSON_INPUTS, read_lessons, read_start, write_start
+from sse_py.recipe.lessons import LESSON_INPUTS, pretrained, read_lessons
 from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
 from sse_py.train.export import as_ensemble
-from sse_py.train.loop import use_one_thread
 
 SPLITS = ("train", "dev")
 
 
 def _run(job: Job) -> None:
     config, rubric = job.config.cross_validation, read_rubric(job.inputs["data"])
-    use_one_thread()
-    write_start(job.inputs, job.config.scorer, job.config.seed, job.scratch)
     trials = itertools.product(range(config.seeds), range(config.folds))
     scores: list[Row] = [{} for _ in range(config.seeds)]
     for row in run_shards(job, ({"seed": s, "fold": f} for s, f in trials), shard_size=1):
@@ -38,9 +35,9 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     lessons, folds = read_lessons(job.inputs, SPLITS), job.config.cross_validation.folds
 
     def trial(seed: int, fold: int) -> list[Row]:
-        member = lessons.without_fold(fold, folds).teach(
-            job.config.scorer, seed_of(job.config.seed, seed, fold), read_start(job.scratch)
-        )
+        config, own = job.config.scorer, seed_of(job.config.seed, seed, fold)
+        start = pretrained(job.inputs, config, own)
+        member = lessons.without_fold(fold, folds).teach(config, own, start)
         scorer = as_ensemble([member])
         return [
             {"seed": seed, "id": e.utterance.id, "scores": held_out_scores(scorer, e, rubric)}

@@ -19,7 +19,7 @@ from sse_py.model.folder import Model
 from sse_py.model.location import initial_model
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.lessons import LESSON_INPUTS, read_lessons, read_start, write_start
+from sse_py.recipe.lessons import LESSON_INPUTS, pretrained, read_lessons
 from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
 from sse_py.train.examples import Example
@@ -69,8 +69,6 @@ def _prepare(job: Job) -> dict[str, int]:
         save_arrays(
             stand_in_labels(examples + _examples(job, "perturbed"), initial), job.scratch / LABELS
         )
-    if not initial:
-        write_start(job.inputs, config, job.config.seed, job.scratch)
     return fold_of
 
 
@@ -93,11 +91,20 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
         lessons = replace(lessons, rated=takes[:count], extras=extras)
 
     def train(loss: str, fold: int) -> Row:
+        seed, name = seed_of(job.config.seed, fold), f"{loss} {fold + 1}"
+        # Each has a start of its own, since members that share one err more alike.
+        start = (
+            starting_point(initial, fold, aspects)
+            if initial
+            else pretrained(
+                job.inputs, config, seed, job.scratch / f"{name}, pretraining.safetensors"
+            )
+        )
         member = lessons.without_fold(fold, config.folds).teach(
             config.model_copy(update={"loss": loss}),
-            seed_of(job.config.seed, fold),
-            starting_point(initial, fold, aspects) if initial else read_start(job.scratch),
-            job.scratch / f"{loss} {fold + 1}.safetensors",
+            seed,
+            start,
+            job.scratch / f"{name}.safetensors",
         )
         as_ensemble([member]).save(job.scratch, f"trained {loss} {fold}")
         return {}

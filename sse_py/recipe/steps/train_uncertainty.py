@@ -14,8 +14,9 @@ from sse_py.model.vectors import Response, Vectoriser
 from sse_py.recipe.assembly import LIMITS_FILE, MODEL_INPUTS, assemble, trained_scorer
 from sse_py.recipe.doubtful_speech import DoubtfulSpeech
 from sse_py.recipe.engine.step import Job, Step
-from sse_py.recipe.stores import HearingStore, read_examples
+from sse_py.recipe.stores import HearingStore, read_examples, read_natives
 from sse_py.tables.utterance import read_rubric
+from sse_py.train.examples import Example
 from sse_py.train.graders import GRADERS
 from sse_py.train.loop import spread, use_one_thread
 from sse_py.train.policy import fit_policy
@@ -85,7 +86,9 @@ def _run(job: Job) -> None:
     )
     policy = fit_policy(sample, heard.hearing, info.aspects[rubric.main_aspect].response)
     policy = policy.model_copy(update=read_json(job.inputs["listener"] / LIMITS_FILE))
-    head = fit_unscripted_head([e for e in examples if e.utterance.split == "train"])
+    head = fit_unscripted_head(
+        [*(e for e in examples if e.utterance.split == "train"), *_natives(job)]
+    )
     trust = Trust(info, vectoriser, {aspect: own.state for aspect, own in fitted.items()}, head)
     dev = [u for u in utterances if u.split == "dev" and rubric.main_aspect in u.ratings]
     info.unscripted_widening = fit_widening(
@@ -105,12 +108,20 @@ def _run(job: Job) -> None:
     )
 
 
+def _natives(job: Job) -> list[Example]:
+    """So that the scale has the same top with a prompt and without."""
+    if not job.upstream_options("scorer")["scorer"]["native_ratio"]:
+        return []
+    return read_natives(job.inputs["perturbed"], read_rubric(job.inputs["data"]))
+
+
 STEP = Step(
     stage=11,
     inputs={
         **MODEL_INPUTS,
         "pseudo": "decode_pseudo",
         "features": "make_features",
+        "perturbed": "perturb_features",
         "unrated_data": "prepare_native or prepare_data",
     },
     options=lambda job: job.sections("uncertainty", "seed"),
