@@ -8,6 +8,8 @@ from sse_py.tables.utterance import Utterance
 
 # Minutes for an hour of audio with whisper-base, from the Time table of that recipe's RESULTS.md.
 EVERY_HOUR, TRAINING_HOUR_A_REFERENCE, RATED_HOUR = 1.2, 0.12, 3.4
+TRAINING_HOUR = 0.8
+"""For pretraining on it, or for learning from a teacher's labels of it."""
 FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 40, 6.8
 BYTES_PER_LAYER_FRAME = 2 * 512
 FEATURE_SHARE = 0.2
@@ -18,7 +20,7 @@ def forecast(utterances: Sequence[Utterance], config: Config) -> str:
     training = sum(u.duration for u in utterances if u.split == "train") / 3600
     rated = sum(u.duration for u in utterances if u.split == "train" and u.ratings) / 3600
     minutes = FIXED_MINUTES + every * EVERY_HOUR + rated * RATED_HOUR
-    minutes += training * config.pseudo.count * TRAINING_HOUR_A_REFERENCE
+    minutes += training * (TRAINING_HOUR + config.pseudo.count * TRAINING_HOUR_A_REFERENCE)
     layers = sum(len(encoder.layers) for encoder in config.encoders)
     gigabytes = (
         every * 3600 * FRAME_RATE * layers * BYTES_PER_LAYER_FRAME * (1 + FEATURE_SHARE) / 1e9

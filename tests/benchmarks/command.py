@@ -72,13 +72,12 @@ def prompted(utterances, table):
         for u, result in zip(utterances, results, strict=True)
         for word, found in zip(u.words, prompt_words(result), strict=False)
     ]
-    fair = [r for u, r in zip(utterances, results, strict=True) if u.ratings["total"] >= 5]
-    refused = [not r["scores"] or not r["completeness"] for r in fair]
+    refused = [any(reason["code"] == "off_prompt" for reason in r["reasons"]) for r in results]
     graded = [index for index, result in enumerate(results) if result["completeness"]]
     return agreement(utterances, results) | {
         "not refused": agreement(*([both[i] for i in graded] for both in (utterances, results))),
         "mispronounced words": precision_recall(pairs),
-        "refused, of those rated 5 or more": np.mean(refused),
+        "refused": sum(refused),
     }
 
 
