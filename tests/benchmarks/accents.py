@@ -31,8 +31,9 @@ def measure(scorer, row):
 
 
 def group_of(row):
-    language = row.get("first_language").title()
-    return f"English, {row.get('country').upper()}" if language == "English" else language
+    language, country = row.get("first_language").title(), row.get("country")
+    country = country.upper() if len(country) <= len("usa") else country.title()
+    return f"English, {country}" if language == "English" else language
 
 
 if __name__ == "__main__":
