@@ -91,6 +91,10 @@ def is_optional(ways: Sequence[Pronunciation]) -> bool:
     return not ways[-1]
 
 
+def required_phones(words: Words) -> int:
+    return sum(len(ways[0]) for ways in words if not is_optional(ways))
+
+
 def strict_graph(words: Words) -> PromptGraph:
     """Every word once and in order, with optional pauses."""
     graph = PromptGraph(words)

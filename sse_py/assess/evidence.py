@@ -4,14 +4,14 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sse_py.asr.prompt_graph import Words
+from sse_py.asr.prompt_graph import Words, required_phones
 from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.decide import Evidence
 from sse_py.core.rubric import Score
 from sse_py.features.analysis import Reading, credit_for
 from sse_py.features.audio_quality import clipped_share, noise_level
 from sse_py.model.folder import Model
-from sse_py.model.prompt_match import match_evidence, required_phones
+from sse_py.model.prompt_match import match_evidence
 from sse_py.model.scores import Scores
 from sse_py.model.vectors import Response
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sse_py.asr.alignment import Alignment
-from sse_py.asr.prompt_graph import Words, is_optional
+from sse_py.asr.prompt_graph import Words, required_phones
 from sse_py.asr.search import align_reading
 from sse_py.asr.tdnn import Acoustics, Tdnn
 from sse_py.audio.level import normalise
@@ -60,6 +60,5 @@ def credit_for(features: PhoneFeatures, prompt: Words) -> float:
     One very short word is forgiven, since a weak "a" or "the" is often taken for an omitted one.
     """
     said, found = len(features.phones), set(features.words.tolist())
-    unsaid = (ways for index, ways in enumerate(prompt) if index not in found)
-    missing = sum(len(ways[0]) for ways in unsaid if not is_optional(ways))
+    missing = required_phones([ways for index, ways in enumerate(prompt) if index not in found])
     return said / (said + max(missing - FORGIVEN_PHONES, 0))

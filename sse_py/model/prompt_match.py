@@ -6,7 +6,7 @@ import numpy as np
 from pydantic import BaseModel
 
 from sse_py.asr.alignment import Alignment
-from sse_py.asr.prompt_graph import Words, is_optional
+from sse_py.asr.prompt_graph import Words, required_phones
 from sse_py.asr.rivals import Heads, fit_of
 from sse_py.asr.tdnn import Acoustics
 from sse_py.features.phone_features import piece_ends
@@ -59,10 +59,6 @@ def match_evidence(
             (fit - CHANCE_FIT) * np.sqrt(min(phones, ENOUGH_PHONES)),
         ]
     )
-
-
-def required_phones(words: Words) -> int:
-    return sum(len(ways[0]) for ways in words if not is_optional(ways))
 
 
 def _in_spans(alignment: Alignment, logs: np.ndarray) -> list[float]:
