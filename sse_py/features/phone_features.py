@@ -10,7 +10,7 @@ from sse_py.features.gop import gop
 from sse_py.text.phones import PHONES
 
 MAX_PIECE_PHONES = 60
-MAX_GAP_FRAMES = 3 * FRAME_RATE
+GAP_UNIT, MAX_GAP_FRAMES = 5, 3 * FRAME_RATE
 POSTERIOR_FLOOR = -12.0
 
 COLUMNS = (
@@ -131,8 +131,13 @@ def _tempo(alignment: Alignment) -> list[np.ndarray]:
         np.searchsorted(alignment.starts, starts, "right"), ends - starts, len(durations) + 1
     )
     pauses = np.r_[0, alignment.starts[1:] - alignment.ends[:-1] - extra[1:-1], 0]
-    pauses, extra = (np.log1p(np.minimum(gap, MAX_GAP_FRAMES) / 5) for gap in (pauses, extra))
+    pauses, extra = (np.log1p(np.minimum(g, MAX_GAP_FRAMES) / GAP_UNIT) for g in (pauses, extra))
     return [durations, durations - durations.mean(), pauses[:-1], pauses[1:], extra[:-1], extra[1:]]
+
+
+def gap_seconds(column: np.ndarray) -> np.ndarray:
+    """The seconds behind a column of pauses or of other speech."""
+    return np.asarray(np.expm1(column) * GAP_UNIT / FRAME_RATE)
 
 
 def _place_in_word(words: np.ndarray) -> list[np.ndarray]:

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from sse_py.core.config import ScorerConfig
 from sse_py.core.files import read_jsonl
-from sse_py.recipe.stores import PLANTED, examples_of, read_natives
+from sse_py.recipe.stores import PLANTED, TWINS, examples_of, read_natives
 from sse_py.tables.utterance import read_rubric, read_utterances
 from sse_py.train.anchor import anchor_scores, load_anchor
 from sse_py.train.members import Lessons, pretrain
@@ -35,6 +35,7 @@ def read_lessons(inputs: Mapping[str, Path], splits: Collection[str]) -> Lessons
             copies=examples_of(rated, rubric, perturbed),
             planted=examples_of(rated, rubric, perturbed, PLANTED),
             natives=read_natives(perturbed, rubric),
+            twins=read_natives(perturbed, rubric, TWINS),
         ),
     )
 

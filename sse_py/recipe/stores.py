@@ -23,8 +23,8 @@ from sse_py.tables.utterance import Utterance, Word, read_rubric, read_utterance
 from sse_py.train.examples import Example
 from sse_py.train.planted import plant_errors
 
-PLANTED, NATIVES = "planted", "natives"
-"""Indexes in perturb_features' output: of prompts with planted errors, and of natives' phrases."""
+PLANTED, NATIVES, TWINS = "planted", "natives", "twins"
+"""Indexes in perturb_features' output: prompts with errors, natives' passages and flawed twins."""
 
 
 def cache_beside(frames: Path) -> Path:
@@ -120,14 +120,19 @@ def examples_of(
     return examples
 
 
-def read_natives(perturbed: Path, rubric: Rubric) -> list[Example]:
-    """Their label is synthetic: full marks."""
-    examples = []
-    for row, found in read_features(perturbed, NATIVES):
-        words = [Word("", ways) for ways in row["words"]]
-        utterance = Utterance(row["key"], row["audio"], "", row["key"], "train", words=words)
-        examples.append(Example.of(utterance, found, rubric).with_top_marks())
-    return examples
+def native_passage(row: Row) -> Utterance:
+    """With the errors of a twin's prompt."""
+    words = [Word("", ways) for ways in row["words"]]
+    passage = Utterance(f"{NATIVES}/{row['id']}", row["audio"], "", NATIVES, "train", words=words)
+    return plant_errors(passage, np.random.default_rng(row["seed"]), row["errors"])
+
+
+def read_natives(perturbed: Path, rubric: Rubric, index: str = NATIVES) -> list[Example]:
+    """Their label is synthetic: full marks. A twin has the id of its passage."""
+    return [
+        Example.of(native_passage(row), found, rubric).with_top_marks()
+        for row, found in read_features(perturbed, index)
+    ]
 
 
 def read_features(

@@ -55,7 +55,8 @@ class Example:
         return replace(self, sentence=labels, panel_means=labels)
 
     def with_top_marks(self) -> "Example":
-        words, phones = np.ones_like(self.words), np.ones_like(self.phones)
+        """A word or a phone that has a mark keeps it."""
+        words, phones = (np.nan_to_num(marks, nan=1) for marks in (self.words, self.phones))
         return replace(self.with_sentence(1), words=words, phones=phones)
 
     def with_gop_labels(self) -> "Example":

@@ -20,10 +20,12 @@ ENDINGS = ("S", "Z", "T", "D")
 FEW_WRONG_SHARE, FEW_WRONG_RATING, MANY_WRONG_RATING = 0.3, 5.0, 3.0
 
 
-def plant_errors(utterance: Utterance, rng: np.random.Generator) -> Utterance:
+def plant_errors(
+    utterance: Utterance, rng: np.random.Generator, count: int = ERRORS_A_RECORDING
+) -> Utterance:
     """The recording with a prompt that it gets wrong in places, and without sentence ratings."""
     required = [i for i, ways in enumerate(utterance.pronunciations) if not is_optional(ways)]
-    chosen = rng.permutation(required)[:ERRORS_A_RECORDING]
+    chosen = rng.permutation(required)[:count]
     words = [_spoil(word, rng) if i in chosen else word for i, word in enumerate(utterance.words)]
     return replace(utterance, words=words, ratings={})
 

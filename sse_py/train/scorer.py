@@ -12,6 +12,7 @@ from torch import Tensor
 from sse_py.core.config import ScorerConfig
 from sse_py.train.batch import Batch
 from sse_py.train.examples import FINER_LEVELS, Example
+from sse_py.train.flaws import labelled_twins
 from sse_py.train.loop import fit, shuffled_batches
 from sse_py.train.losses import LOSSES, where_rated
 from sse_py.train.network import Network
@@ -31,6 +32,8 @@ class Extras:
     planted: Sequence[Example] = ()
     """These have no sentence ratings. Like copies, they count only where their recording does."""
     natives: Sequence[Example] = ()
+    twins: Sequence[Example] = ()
+    """The natives with flaws. The ratings of the examples say what those cost."""
 
 
 def train_network(
@@ -45,7 +48,7 @@ def train_network(
     """`anchor` is the anchor's prediction for each true prompt, by id. For natives it is the top.
 
     An epoch has each example once, either as it is or as one of its copies. It also draws some
-    planted errors and some natives.
+    planted errors, some natives, and as many of their twins.
     """
     torch.manual_seed(seed)
     first, extras = examples[0], extras or Extras()
@@ -61,12 +64,14 @@ def train_network(
     takes = [[example, *copies[example.utterance.id]] for example in examples]
     planted = [example for example in extras.planted if example.utterance.id in ids]
     weights = band_weights(np.stack([e.sentence for e in examples]), config.band_balance).tolist()
+    twins = labelled_twins(extras.twins, extras.natives, examples)
 
     def batches(rng: np.random.Generator) -> list[list[tuple[float, Example]]]:
         drawn = [(w, own[rng.integers(len(own))]) for w, own in zip(weights, takes, strict=True)]
         for pool, count in (
             (planted, config.planted_share * len(planted)),
             (extras.natives, config.native_ratio * len(examples)),
+            (twins, config.native_ratio * len(examples)),
         ):
             drawn += [(1.0, pool[row]) for row in rng.permutation(len(pool))[: round(count)]]
         return shuffled_batches(drawn, batch_size, rng)

@@ -70,7 +70,7 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
 
 
 def test_the_demos_scorer_is_pretrained_and_gives_natives_high_marks(demo):
-    assert "pretraining: epoch 2 of 2" in (demo / "log" / "train_scorer.scorer.0.log").read_text()
+    assert "pretraining 1: epoch 2 of 2" in (demo / "log" / "train_scorer.scorer.0.log").read_text()
     model = Model.load(demo / "model")
     natives = read_natives(demo / "perturbed", model.info.rubric)
     assert len(natives) >= 10

@@ -1,5 +1,7 @@
 """Labels that no person gave, and the stretch of the scale."""
 
+from dataclasses import replace
+
 import numpy as np
 import pytest
 import torch
@@ -8,13 +10,13 @@ from hypothesis import strategies as st
 
 from sse_py.asr.alignment import Alignment
 from sse_py.core.config import NetworkConfig, ScorerConfig
-from sse_py.core.frames import FRAME_SAMPLES
 from sse_py.core.rubric import Rubric, Scale
 from sse_py.tables.utterance import Utterance, Word
 from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
+from sse_py.train.flaws import labelled_twins
 from sse_py.train.members import Lessons
-from sse_py.train.natives import MARGIN_FRAMES, cut_out, first_phrase
+from sse_py.train.natives import first_passage
 from sse_py.train.network import Network
 from sse_py.train.scorer import Extras, train_network
 from sse_py.train.stretch import stretched
@@ -97,12 +99,27 @@ def test_a_scorer_that_hardly_varies_is_stretched_no_more_than_the_limit():
     assert found[:6].mean() == pytest.approx(0, abs=0.01)
 
 
-def test_a_natives_phrase_lies_between_pauses_and_lacks_no_word():
-    words = [0, 1, 2, 3, 5, 6, 7, 8, 9, 10, 11, 12]
-    starts = 10 * np.array(words) + 50 * np.searchsorted([2, 7, 12], words, "right")
+def test_a_natives_passage_is_of_whole_phrases_and_lacks_no_word():
+    words = [0, 1, 2, 3, *range(5, 23)]
+    starts = 10 * np.array(words) + 50 * np.searchsorted([2, 7, 12, 18], words, "right")
     starts[4:] -= 10
     alignment = Alignment.of([(w, 1, s, s + 10) for w, s in zip(words, starts, strict=True)])
-    assert first_phrase(alignment) == range(7, 12)
-    assert first_phrase(Alignment.of([])) is None
-    frames = cut_out(np.arange(400).repeat(FRAME_SAMPLES), alignment, range(7, 12), offset=5)
-    assert (frames[0], frames[-1]) == (165 - MARGIN_FRAMES, 214 + MARGIN_FRAMES)
+    assert first_passage(alignment) == range(7, 18)
+    assert first_passage(Alignment.of([])) is None
+
+
+def test_a_twin_loses_what_the_raters_took_off_for_its_flaws():
+    def flawed(number, wrong, seconds, mark=0.0):
+        own = example(number, mark=mark)
+        own.features.classical[:] = 0
+        own.features.column("pause_before")[3] = np.log1p(10 * seconds)
+        return replace(own, words=np.where(np.arange(3) < wrong, -1.0, 1.0))
+
+    def cost(wrong, seconds):
+        return 0.6 * wrong / 3 + 0.3 * np.log1p(seconds)
+
+    flaws = [(n % 3, n % 4) for n in range(24)]
+    rated = [flawed(n, *own, mark=0.5 - cost(*own)) for n, own in enumerate(flaws)]
+    native, twin = flawed(99, 0, 0.5, mark=1), flawed(99, 1, 2)
+    (labelled,) = labelled_twins([twin, flawed(98, 1, 0)], [native], rated)
+    assert labelled.sentence == pytest.approx(1 - cost(1, 2) + cost(0, 0.5), abs=1e-3)

@@ -1,12 +1,13 @@
 """Compute features for copies of the rated training recordings, in other voices and channels.
 
 Each copy is encoded and aligned anew, and its frames are not kept. Each training recording is also
-aligned to a prompt with planted errors. Without an initial model, phrases are cut out of the native
-speech and changed likewise. With one, name the learners' data and frames in their place.
+aligned to a prompt with planted errors. Without an initial model, passages are cut out of the
+native speech and changed likewise, once as they are and once with flaws. With one, name the
+learners' data and frames in their place.
 """
 
 import itertools
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -26,14 +27,17 @@ from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.stores import (
     NATIVES,
     PLANTED,
+    TWINS,
     AlignmentStore,
     FrameStore,
     HearingStore,
     feature_arrays,
+    native_passage,
 )
 from sse_py.tables.utterance import Utterance, read_utterances
+from sse_py.train.hesitations import AlignedSpeech
 from sse_py.train.loop import spread
-from sse_py.train.natives import cut_out, first_phrase, in_another_voice
+from sse_py.train.natives import first_passage, flawed_reading, sound_reading
 from sse_py.train.perturb import another_take
 from sse_py.train.planted import plant_errors
 
@@ -50,7 +54,7 @@ def _run(job: Job) -> None:
     planted = (_planted(u, seed_of(seed, u.id)) for u in training if u.id in aligned)
     natives = (_row(NATIVES, f"{NATIVES}/{u.id}", u) for u in _natives(job))
     rows = list(run_encoder_shards(job, itertools.chain(copies, planted, natives)))
-    for index in ("index", PLANTED, NATIVES):
+    for index in ("index", PLANTED, NATIVES, TWINS):
         write_jsonl(job.folder / f"{index}.jsonl", (row for row in rows if row["index"] == index))
 
 
@@ -82,29 +86,37 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     native_frames = FrameStore(job.inputs["native_frames"])
     encoders = cache(lambda: [load_encoder(encoder, device) for encoder in heard.frames.encoders])
 
-    def reading_of(row: Row) -> tuple[Hearing, Words] | None:
-        if row["index"] == PLANTED:
-            return heard.hearing(row["id"]), row["words"]
-        rng = np.random.default_rng(seed_of(job.config.seed, row["key"]))
-        samples = load_audio(row["audio"])
-        if row["index"] != NATIVES:
-            return hear(another_take(samples, rng), encoders(), tdnn), row["words"]
-        frames = native_frames.load(row["id"])
+    def readings_of(row: Row) -> Iterator[tuple[Row, Hearing, Words]]:
+        seed = seed_of(job.config.seed, row["key"])
+        if row["index"] == NATIVES:
+            yield from passages_of({**row, "seed": seed})
+        elif row["index"] == PLANTED:
+            yield {**row, "words": None}, heard.hearing(row["id"]), row["words"]
+        else:
+            take = another_take(load_audio(row["audio"]), np.random.default_rng(seed))
+            yield {**row, "words": None}, hear(take, encoders(), tdnn), row["words"]
+
+    def passages_of(row: Row) -> Iterator[tuple[Row, Hearing, Words]]:
+        frames, rng = native_frames.load(row["id"]), np.random.default_rng(row["seed"])
         whole = align_reading(row["words"], tdnn.listen(frames.tdnn_input).chain, heard.costs)
-        if not (phrase := first_phrase(whole)):
-            return None
-        changed = in_another_voice(cut_out(samples, whole, phrase, frames.offset), rng)
-        return hear(changed, encoders(), tdnn), row["words"][phrase.start : phrase.stop]
+        if not (words := first_passage(whole)):
+            return
+        speech = AlignedSpeech.of(load_audio(row["audio"]), frames, whole)
+        for index, (samples, errors) in (
+            (NATIVES, (sound_reading(speech, words, rng), 0)),
+            (TWINS, flawed_reading(speech, words, rng)),
+        ):
+            own = {"index": index, "key": f"{index}/{row['id']}", "errors": errors}
+            passage = {**row, **own, "words": row["words"][words.start : words.stop]}
+            yield passage, hear(samples, encoders(), tdnn), native_passage(passage).pronunciations
 
     def process(shard: int, rows: list[Row]) -> list[Row]:
         arrays: Arrays = {}
         index = []
-        for row in rows:
-            reading = reading_of(row)
-            if reading and (features := analyse(*reading, heard.costs).features):
+        for row, hearing, words in itertools.chain.from_iterable(map(readings_of, rows)):
+            if features := analyse(hearing, words, heard.costs).features:
                 arrays |= feature_arrays(row["key"], features)
-                words = reading[1] if row["index"] == NATIVES else None
-                index.append({**row, "words": words, "shard": shard})
+                index.append({**row, "shard": shard})
         save_arrays(arrays, job.folder / f"{shard}.safetensors")
         return index
 

@@ -6,6 +6,7 @@ scorer.baselines, for the evaluation to compare.
 """
 
 from collections.abc import Callable, Sequence
+from copy import deepcopy
 from dataclasses import replace
 
 import numpy as np
@@ -45,8 +46,7 @@ def _run(job: Job) -> None:
         require_known(loss, LOSSES, "loss")
     fold_of = _prepare(job)
     folds = sorted(set(fold_of.values()))
-    work = ({"loss": loss, "fold": fold} for loss in config.losses for fold in folds)
-    run_shards(job, work, shard_size=1)
+    run_shards(job, ({"fold": fold} for fold in folds), shard_size=1)
     examples = _examples(job, "features")
     for loss in config.losses:
         alone = [Ensemble.load(job.scratch, f"trained {loss} {fold}") for fold in folds]
@@ -90,23 +90,24 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
         extras = replace(lessons.extras, copies=takes[count:])
         lessons = replace(lessons, rated=takes[:count], extras=extras)
 
-    def train(loss: str, fold: int) -> Row:
-        seed, name = seed_of(job.config.seed, fold), f"{loss} {fold + 1}"
+    def train(fold: int) -> Row:
+        seed = seed_of(job.config.seed, fold)
         # Each has a start of its own, since members that share one err more alike.
         start = (
             starting_point(initial, fold, aspects)
             if initial
             else pretrained(
-                job.inputs, config, seed, job.scratch / f"{name}, pretraining.safetensors"
+                job.inputs, config, seed, job.scratch / f"pretraining {fold + 1}.safetensors"
             )
         )
-        member = lessons.without_fold(fold, config.folds).teach(
-            config.model_copy(update={"loss": loss}),
-            seed,
-            start,
-            job.scratch / f"{name}.safetensors",
-        )
-        as_ensemble([member]).save(job.scratch, f"trained {loss} {fold}")
+        for loss in config.losses:
+            member = lessons.without_fold(fold, config.folds).teach(
+                config.model_copy(update={"loss": loss}),
+                seed,
+                deepcopy(start),
+                job.scratch / f"{loss} {fold + 1}.safetensors",
+            )
+            as_ensemble([member]).save(job.scratch, f"trained {loss} {fold}")
         return {}
 
     return lambda _shard, rows: [train(**row) for row in rows]

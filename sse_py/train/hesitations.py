@@ -1,0 +1,112 @@
+"""Synthetic hesitations in real speech: pauses, fillers in the speaker's own voice, restarts."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from sse_py.asr.alignment import Alignment
+from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE, Frames
+from sse_py.text.phones import PHONE_ID
+
+PAUSE_SECONDS = (0.4, 1.5)
+VOWEL_SECONDS, HUM_SECONDS, GAP_SECONDS = (0.2, 0.6), (0.1, 0.35), (0.0, 0.35)
+FILLER_VOWELS = {"AH": 6.0, "AA": 1.0, "AE": 1.0, "EH": 1.0, "ER": 1.0, "UH": 0.5}
+HUMS = {"M": 4.0, "N": 1.0, "NG": 1.0}
+"""How fit each phone is to be drawn out, by the frame."""
+FADE_SAMPLES = FRAME_SAMPLES // 2
+
+
+@dataclass(frozen=True)
+class AlignedSpeech:
+    """The samples, the alignment and the pitch all start at the same frame."""
+
+    samples: np.ndarray
+    alignment: Alignment
+    hertz: np.ndarray
+
+    @classmethod
+    def of(cls, samples: np.ndarray, frames: Frames, alignment: Alignment) -> "AlignedSpeech":
+        return cls(samples[frames.offset * FRAME_SAMPLES :], alignment, frames.prosody[:, 0])
+
+    def extent(self, first: int, last: int) -> tuple[int, int]:
+        """The frames from one word's start to another's end."""
+        own = self.alignment.spans[(self.alignment.words >= first) & (self.alignment.words <= last)]
+        return int(own[0, 2]), int(own[-1, 3])
+
+    def between(self, start: int, end: int) -> np.ndarray:
+        return faded(self.samples[max(start, 0) * FRAME_SAMPLES : end * FRAME_SAMPLES])
+
+
+def with_inserts(
+    speech: AlignedSpeech, start: int, end: int, inserts: Mapping[int, np.ndarray]
+) -> np.ndarray:
+    """The speech between two frames, with each insert before the word that is its key."""
+    parts = []
+    for word, insert in sorted(inserts.items()):
+        cut = speech.extent(word, word)[0]
+        parts += [speech.between(start, cut), insert]
+        start = cut
+    return np.concatenate([*parts, speech.between(start, end)])
+
+
+def faded(samples: np.ndarray) -> np.ndarray:
+    """A cut would click, and a network would learn the click."""
+    from_edge = np.minimum(np.arange(len(samples)), np.arange(len(samples))[::-1])
+    return np.asarray(samples * np.minimum(from_edge / FADE_SAMPLES, 1), np.float32)
+
+
+def silence(seconds: tuple[float, float], rng: np.random.Generator) -> np.ndarray:
+    return np.zeros(_length(seconds, rng), np.float32)
+
+
+def filled_pause(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray:
+    """A silent one, where the speech has no vowel to make a filler of."""
+    if (sound := filler(speech, rng)) is None:
+        return silence(PAUSE_SECONDS, rng)
+    return np.concatenate([silence(GAP_SECONDS, rng), sound, silence(GAP_SECONDS, rng)])
+
+
+def filler(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray | None:
+    """An "uh" or an "um": pitch periods of the speaker's own phones, at a low, falling pitch."""
+    vowels, hums = (_periods(speech, phones, rng) for phones in (FILLER_VOWELS, HUMS))
+    if not vowels:
+        return None
+    vowel = _length(VOWEL_SECONDS, rng)
+    length = vowel + _length(HUM_SECONDS, rng) * bool(hums and rng.random() < 0.5)
+    periods = [*vowels, *hums][: 2 if length == vowel else 4]
+    places = np.array([0, vowel - FRAME_SAMPLES, vowel + FRAME_SAMPLES, length])[: len(periods)]
+    pitch = np.median(speech.hertz[speech.hertz > 0]) * rng.uniform(0.8, 1.05)
+    fall, width = rng.uniform(-0.03, 0.2), max(map(len, periods))
+    sound, at = np.zeros(length + width), 0.0
+    while at < length:
+        for period, own in zip(periods, np.eye(len(periods)), strict=True):
+            first = round(at) + (width - len(period)) // 2
+            share = np.interp(at, places, own) * rng.normal(1, 0.04)
+            sound[first : first + len(period)] += share * period
+        at += SAMPLE_RATE / (pitch * (1 - fall * at / length)) * rng.normal(1, 0.008)
+    swell = np.interp(np.linspace(0, 1, len(sound)), [0, 0.1, 0.8, 1], [0, 1, 0.7, 0])
+    return np.asarray(sound * swell * rng.uniform(0.5, 1.1), np.float32)
+
+
+def _periods(
+    speech: AlignedSpeech, fitness: Mapping[str, float], rng: np.random.Generator
+) -> list[np.ndarray]:
+    """Two windowed pitch periods from the middle of one of these phones, or none."""
+    _, phones, starts, ends = speech.alignment.spans.T
+    by_id = {PHONE_ID[phone]: weight for phone, weight in fitness.items()}
+    middles = (starts + ends) // 2
+    weights = [by_id.get(phone, 0.0) for phone in phones] * (ends - starts - 1.0) ** 2
+    weights *= (speech.hertz[middles] > 0) & (middles > 1) & (middles < len(speech.hertz) - 2)
+    if not weights.any():
+        return []
+    middle = rng.choice(middles, p=weights / weights.sum())
+    size, periods = round(SAMPLE_RATE / speech.hertz[middle]), []
+    for first in middle * FRAME_SAMPLES + np.array([-size, 0]):
+        peak = first + speech.samples[first : first + size].argmax()
+        periods.append(speech.samples[peak - size : peak + size] * np.hanning(2 * size))
+    return periods
+
+
+def _length(seconds: tuple[float, float], rng: np.random.Generator) -> int:
+    return round(rng.uniform(*seconds) * SAMPLE_RATE)
