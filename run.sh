@@ -112,29 +112,33 @@ if stage 8 "phone-wise features"; then
   ! from_nothing ||
     step steps/prepare_takes.sh data/learners frames/learners data/native frames/native tdnn ali takes
 fi
-if stage 9 "train the anchor, and the listener's ear and voices"; then
+if stage 9 "train the anchor, and the listener's ear, voices and fillers"; then
   step steps/train_anchor.sh frames/learners ali pseudo labels anchor
   ! from_nothing || step steps/train_ear.sh "${takes[@]}" ear
   ! from_nothing || step steps/train_voices.sh "${takes[@]}" data/native voices
+  ! from_nothing ||
+    step steps/train_fillers.sh data/learners frames/learners data/native frames/native tdnn ali fillers
 fi
 if stage 10 "train the scorer with iMSE, and the listener"; then
   step steps/train_scorer.sh data/learners frames/learners ali labels features perturbed anchor scorer
   if from_nothing; then
-    step steps/train_listener.sh "${takes[@]}" ali ear voices scorer listener
+    step steps/train_listener.sh "${takes[@]}" ali ear voices fillers scorer listener
   else
     step steps/reuse_listener.sh listener
   fi
 fi
-if stage 11 "train and calibrate uncertainty"; then
+if stage 11 "train and calibrate uncertainty, and the scores without a prompt"; then
+  step steps/spoil_speech.sh data/learners frames/learners tdnn ali features spoilt
+  step steps/transcribe_answers.sh data/learners frames/learners tdnn ali features listener answers
   step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer listener \
-    pseudo features perturbed "data/$other_speech" uncertainty
+    pseudo features perturbed "data/$other_speech" "frames/$other_speech" spoilt answers uncertainty
 fi
 if stage 12 "export the model folder"; then
   step steps/export_model.sh data/learners frames/learners tdnn ali scorer listener \
     uncertainty model
 fi
 if stage 13 "evaluate"; then
-  step steps/shift_channels.sh data/learners model shifts/channels
+  step steps/shift_channels.sh data/learners uncertainty model shifts/channels
   step steps/shift_ages.sh data/learners features anchor shifts/ages
   step steps/measure_hearing.sh data/learners model hearing
   step steps/evaluate.sh data/learners frames/learners ali features anchor scorer uncertainty \

@@ -59,6 +59,13 @@ def say(text, slowness=1.1, voice="john"):
     return 0.7 * noisy / np.abs(noisy).max()
 
 
+def spoken_filler(text, slowness=1.5, voice="john"):
+    """Without the silence around it."""
+    samples = _voice(voice).read(text, slowness)
+    loud = np.flatnonzero(np.abs(samples) > 0.03 * np.abs(samples).max())
+    return samples[loud[0] : loud[-1]]
+
+
 def save(path, samples, subtype="PCM_16"):
     soundfile.write(path, samples, RATE, subtype)
     return path

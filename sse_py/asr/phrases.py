@@ -6,6 +6,8 @@ from sse_py.text.phones import SILENCE
 
 MIN_PAUSE_FRAMES = 8
 """The closure of a stop is shorter."""
+MIN_PAUSE_SECONDS = 0.3
+"""For a listener to notice one."""
 
 
 def phrases_in(posteriors: np.ndarray) -> np.ndarray:

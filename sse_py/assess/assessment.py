@@ -103,6 +103,15 @@ class Choice(BaseModel):
     probability: float
 
 
+class Delivery(BaseModel):
+    speech_seconds: float
+    words_per_minute: float
+    syllables_per_second: float
+    mean_run: float
+    pauses_per_minute: float
+    fillers: int
+
+
 class TimedReading(BaseModel):
     seconds: float
     words_attempted: int
@@ -145,7 +154,9 @@ class Assessment(BaseModel):
     completeness: float | None = None
     words_correct_per_minute: float | None = None
     reading: TimedReading | None = None
+    delivery: Delivery | None = None
     pauses: list[Pause] = []
+    filled_pauses: list[Pause] = []
     words: list[WordResult] = []
 
     def has_reason(self, *reasons: Reason) -> bool:

@@ -10,6 +10,13 @@ from sse_py.model.policy import Policy
 
 
 @dataclass(frozen=True)
+class Amount:
+    words: int
+    speech_seconds: float
+    seconds: float
+
+
+@dataclass(frozen=True)
 class Evidence:
     match: float
     """The log odds that the speech is a reading of the text."""
@@ -20,9 +27,15 @@ class Evidence:
     clipped_share: float = 0.0
     noise_level: float = float("-inf")
     english: float = 1.0
-    is_transcript: bool = False
+    novelty: float = 0.0
+    answer: Amount | None = None
+    """For speech without a prompt."""
     has_rival: bool = False
     """Whether another voice reads so much that the reading may be theirs."""
+
+    @property
+    def is_transcript(self) -> bool:
+        return self.answer is not None
 
 
 @dataclass(frozen=True)
@@ -42,6 +55,7 @@ def decide(evidence: Evidence, policy: Policy, review_rate: float) -> Verdict:
     doubts = [
         *[reasons.CLIPPED] * (evidence.clipped_share > policy.clipped_share),
         *[reasons.NOISY] * (evidence.noise_level > policy.noise_level),
+        *[reasons.UNFAMILIAR] * _is_unfamiliar(evidence, policy),
     ]
     is_reading = evidence.is_transcript or _is_reading(evidence, policy, bool(doubts))
     doubts += [reasons.NOT_ENGLISH] * (evidence.english < policy.min_english)
@@ -51,11 +65,26 @@ def decide(evidence: Evidence, policy: Policy, review_rate: float) -> Verdict:
             return Verdict("review", [*doubts, reasons.OFF_PROMPT], "none")
         return Verdict("off_prompt", [reasons.OFF_PROMPT], "lowest")
     doubts += [reasons.OTHER_VOICE] * evidence.has_rival
+    if evidence.answer and _is_too_little(evidence.answer, policy):
+        doubts.append(reasons.TOO_LITTLE_SPEECH)
     if evidence.match < 0:
         doubts.append(reasons.UNCLEAR if evidence.is_transcript else reasons.WEAK_MATCH)
     if is_doubtful(evidence.std, policy.doubt_percentiles, review_rate):
         doubts.append(reasons.UNCERTAIN)
     return Verdict("review" if doubts else "scored", doubts, "model")
+
+
+def _is_unfamiliar(evidence: Evidence, policy: Policy) -> bool:
+    is_good = evidence.match >= 0 and (evidence.score or 0) >= policy.good_score
+    return evidence.novelty > policy.unfamiliar_above and not is_good
+
+
+def _is_too_little(answer: Amount, policy: Policy) -> bool:
+    is_mostly_silent = (
+        answer.speech_seconds < policy.min_speech_share * answer.seconds
+        and answer.seconds - answer.speech_seconds >= policy.min_silent_seconds
+    )
+    return answer.words < policy.min_answer_words or is_mostly_silent
 
 
 def _is_reading(evidence: Evidence, policy: Policy, in_bad_audio: bool) -> bool:

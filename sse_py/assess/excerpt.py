@@ -40,6 +40,9 @@ class Excerpt:
     def until(self, frame: int) -> "Excerpt":
         return Excerpt([(start, min(end, frame)) for start, end in self.pieces if start < frame])
 
+    def holds(self, seconds: float) -> bool:
+        return any(start <= seconds * FRAME_RATE < end for start, end in self.pieces)
+
     def cut(self, samples: np.ndarray) -> np.ndarray:
         return np.concatenate(
             [samples[a * FRAME_SAMPLES : b * FRAME_SAMPLES] for a, b in self.pieces]

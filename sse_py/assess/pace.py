@@ -5,12 +5,12 @@ import re
 from collections.abc import Sequence
 from contextlib import suppress
 
+from sse_py.asr.phrases import MIN_PAUSE_SECONDS
 from sse_py.assess.assessment import Pause, TimedReading, WordResult
 from sse_py.audio.decode import MAX_SECONDS
 from sse_py.core.errors import RecordingError
 from sse_py.tables.table import parse_number
 
-MIN_PAUSE_SECONDS = 0.3
 MAX_WAIT_SECONDS = 3.0
 """For a word to be begun, or to be corrected."""
 
@@ -38,10 +38,11 @@ def parse_timed(timed: float | str) -> float:
     return seconds
 
 
-def pauses(words: Sequence[WordResult]) -> list[Pause]:
-    """Those inside the reading."""
+def pauses(words: Sequence[WordResult], fillers: Sequence[Pause] = ()) -> list[Pause]:
+    """The silent ones inside the reading."""
     first, last = extent(words)
-    spans = sorted(span for span in _spans(words) if first <= span[0] < last)
+    sounds = [*_spans(words), *((filler.start, filler.end) for filler in fillers)]
+    spans = sorted(span for span in sounds if first <= span[0] < last)
     gaps = ((before[1], after[0]) for before, after in itertools.pairwise(spans))
     return [Pause(start=a, end=b) for a, b in gaps if round(b - a, 3) >= MIN_PAUSE_SECONDS]
 

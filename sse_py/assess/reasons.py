@@ -17,6 +17,10 @@ UNCLEAR = Reason(code="unclear", message="The transcript does not fit the sounds
 OTHER_VOICE = Reason(
     code="other_voice", message="Another voice reads much of the text. Check whose reading this is."
 )
+TOO_LITTLE_SPEECH = Reason(
+    code="too_little_speech", message="The answer is too short to judge, or is mostly silence."
+)
+UNFAMILIAR = Reason(code="unfamiliar", message="The sound is unlike the model's training speech.")
 TRANSCRIBED = Reason(
     code="transcribed", message="No text was given, so the speech is scored against a transcript."
 )

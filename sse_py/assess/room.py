@@ -11,6 +11,7 @@ from sse_py.asr.phrases import phrases_in
 from sse_py.asr.prompt_graph import NO_WORD, Words
 from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.assessment import Assessment, WordResult, words_a_minute
+from sse_py.assess.delivery import delivery_of
 from sse_py.assess.excerpt import Excerpt
 from sse_py.assess.feedback import Feedback, as_extra, in_order, unsaid
 from sse_py.assess.pace import extent, mark_late_words, pauses, timed_reading
@@ -97,16 +98,18 @@ class Room:
 
     def report(self, own: list[WordResult], reached: int, result: Assessment) -> None:
         """Fill in the words and what is counted from them. `own` has the excerpt's times."""
-        first, last = extent([word for word in own if word.in_prompt])
+        (first, last), readers = extent([word for word in own if word.in_prompt]), own
         if self._excerpt and self._whole:
             self._excerpt.restore_times(own)
             own = self._with_others(own, self._whole)
+            result.filled_pauses = [f for f in result.filled_pauses if self._excerpt.holds(f.start)]
         mark_late_words(own)
         prompt = [word for word in own if word.in_prompt]
-        result.completeness = round(sum(word.was_said for word in prompt) / len(prompt), 4)
+        result.completeness = round(sum(word.was_said for word in prompt) / max(len(prompt), 1), 4)
         rest = (word for word in self._prompt[reached:] if not word.optional)
         result.words = own + [unsaid(word, "not_reached") for word in rest]
-        result.pauses = pauses(own)
+        result.pauses = pauses(own, fillers := result.filled_pauses)
+        result.delivery = delivery_of(readers, len(result.pauses), fillers, last - first)
         if self.timed:
             result.reading = timed_reading(result.words, self.timed)
             result.words_correct_per_minute = result.reading.rate

@@ -15,13 +15,15 @@ from sse_py.asr.tdnn import Acoustics
 from sse_py.assess import reasons
 from sse_py.assess.assessment import Assessment, Choice, Reason, TimedReading
 from sse_py.assess.decide import Evidence, Verdict, decide
+from sse_py.assess.delivery import delivery_of
 from sse_py.assess.diagnosis import Diagnoser
 from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.feedback import Feedback
+from sse_py.assess.fillers import Fillers, without_written_fillers
 from sse_py.assess.pace import parse_timed
 from sse_py.assess.room import Room
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
-from sse_py.audio.voice_activity import Speech, find_speech, is_blank
+from sse_py.audio.voice_activity import find_speech, is_blank
 from sse_py.core import DEFAULT_REVIEW_RATE
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import bytes_digest, digest_of
@@ -37,6 +39,7 @@ from sse_py.features.rival_features import heads_of
 from sse_py.model.folder import Model
 from sse_py.model.listener import Listener
 from sse_py.model.location import SHIPPED_MODEL
+from sse_py.model.unscripted import Cues
 from sse_py.text.choices import parse_choices
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.prompt import Prompt, PromptWord, parse_prompt
@@ -166,12 +169,22 @@ class Scorer:
         if is_blank(samples):
             return
         model, is_transcript = self.model, not (given or offered)
-        prompt, english = self._transcribe(find_speech(samples)) if is_transcript else (given, 1.0)
-        if not (prompt or offered):
+        speech = find_speech(samples) if is_transcript else None
+        if speech and not speech.stretches:
             return
         hearing, ear = self._hear(samples)
         ranked = _ranked(offered, model.listener, hearing, ear)
-        prompt = prompt or ranked[0][0]
+        prompt = given or next((choice for choice, _ in ranked), None)
+        expected = prompt.pronunciations if prompt else []
+        if fillers := Fillers.find(model.listener.fillers, hearing, expected, model.info.align):
+            samples, speech = fillers.silenced(samples), None
+            hearing, ear = self._hear(samples)
+        english, cues = 1.0, None
+        if not prompt:
+            if not (transcript := self._transcriber().transcribe(speech or find_speech(samples))):
+                return
+            prompt, english = parse_prompt(transcript.text, self.lexicon), transcript.english
+            cues = Cues(transcript.confidence, fillers.count_with(prompt))
         room = Room(prompt.words, timed, result.duration or 0)
         if not is_transcript and (excerpt := room.find_reader(hearing, ear, model.listener)):
             samples = excerpt.cut(samples)
@@ -179,7 +192,7 @@ class Scorer:
         reading = analyse(hearing, room.own_prompt(), model.info.align)
         reading, words = room.reached(reading)
         ways = [word.pronunciations for word in words]
-        evidence, marks = weigh(model, samples, reading, ear, ways, is_transcript)
+        evidence, marks = weigh(model, samples, reading, ear, ways, cues)
         evidence = replace(evidence, english=english, has_rival=room.has_rival)
         if room.is_chance(reading.alignment):
             evidence = replace(evidence, match=min(evidence.match, model.policy.borderline_match))
@@ -188,8 +201,9 @@ class Scorer:
         verdict = decide(evidence, model.policy, self.review_rate)
         if verdict.status == "no_speech":
             return
-        self._report(verdict, room, words, reading, ear, marks, result)
         result.text, result.text_source = prompt.text, "transcript" if is_transcript else "prompt"
+        result.filled_pauses = fillers.pauses
+        self._report(marks, verdict, room, words, reading, ear, result)
         result.choices = [Choice(text=p.text, probability=share) for p, share in ranked] or None
         result.reasons += reasons.prompt_warnings([prompt, *offered])
         if is_transcript:
@@ -201,13 +215,6 @@ class Scorer:
         """All that does not depend on the prompt, with what the ear makes of it."""
         hearing = hear(samples, self._encoders, self.model.tdnn)
         return hearing, self.model.listener.ear.listen(hearing.frames.tdnn_input)
-
-    def _transcribe(self, speech: Speech) -> tuple[Prompt | None, float]:
-        """The transcript as a prompt, and the probability that it is English."""
-        transcript = self._transcriber().transcribe(speech) if speech.stretches else None
-        if not transcript or not any(map(str.isalnum, transcript.text)):
-            return None, 0.0
-        return parse_prompt(transcript.text, self.lexicon), transcript.english
 
     def _look_closer(self, evidence: Evidence, samples: np.ndarray, hearing: Hearing) -> Evidence:
         """Whether there is speech at all and, if it would be refused, whether it is English."""
@@ -228,12 +235,12 @@ class Scorer:
 
     def _report(
         self,
+        marks: Marks | None,
         verdict: Verdict,
         room: Room,
         words: Sequence[PromptWord],
         reading: Reading,
         ear: Acoustics,
-        marks: Marks | None,
         result: Assessment,
     ) -> None:
         result.status = verdict.status
@@ -246,13 +253,18 @@ class Scorer:
             }
             result.completeness = result.words_correct_per_minute = 0.0
             result.words = room.unread(reading.hearing, self.model.listener)
+            result.delivery = delivery_of(result.words, 0, result.filled_pauses, 0)
             result.reading = TimedReading.of(room.timed, 0, 0) if room.timed else None
         elif verdict.scores == "model" and marks:
             result.scores = marks.estimates
             heads = heads_of(ear, reading.hearing.acoustics)
             model = self.model.for_timed_readings() if room.timed else self.model
             diagnoses = Diagnoser(model, reading, heads)(words, marks.scores)
-            room.report(feedback.words(words, reading.alignment, diagnoses), len(words), result)
+            own = feedback.words(words, reading.alignment, diagnoses)
+            if result.text_source == "transcript":
+                own, written = without_written_fillers(own)
+                result.filled_pauses = sorted(result.filled_pauses + written, key=lambda f: f.start)
+            room.report(own, len(words), result)
 
     def _transcriber(self) -> Transcriber:
         """On demand, since most readings never need it and its first use is a download."""

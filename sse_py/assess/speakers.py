@@ -14,9 +14,12 @@ from sse_py.model.folder import Model
 
 UNUSABLE = Reason(
     code="unusable_responses",
-    message="A third or more of the responses are unscored, off the prompt or of unusual audio.",
+    message="A third or more of the responses are unscored, too short, off the prompt or unusual.",
 )
-_UNUSUAL = (reasons.OFF_PROMPT, reasons.CLIPPED, reasons.NOISY, reasons.NOT_ENGLISH)
+_UNUSUAL = (
+    *(reasons.OFF_PROMPT, reasons.CLIPPED, reasons.NOISY, reasons.NOT_ENGLISH),
+    *(reasons.UNFAMILIAR, reasons.TOO_LITTLE_SPEECH),
+)
 
 
 class SpeakerGrade(BaseModel):

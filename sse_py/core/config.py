@@ -170,13 +170,16 @@ class ListenerConfig(Section):
     native_ratio: NonNegativeFloat = 0.7
     word_lists: NonNegativeInt = 3500
     references: PositiveInt = 3
+    filler_recordings: PositiveInt = 600
     false_flags: Annotated[float, Field(gt=0, lt=1)] = 0.027
 
 
 class UncertaintyConfig(Section):
-    graders: Annotated[list[str], Field(min_length=1)] | Literal["all"] = ["ddn"]
+    graders: Annotated[list[str], Field(min_length=1)] | Literal["all"] = ["ddn", "ddn_spoilt"]
     refusal_rate: Share = 0.005
-    unscripted_sample: PositiveInt = 150
+    unscripted_sample: PositiveInt = 800
+    long_answers: NonNegativeInt = 120
+    spoilt_sample: PositiveInt = 1500
 
 
 class EvaluationConfig(Section):

@@ -23,6 +23,4 @@ def import_custom(path: Path, config: CorpusConfig, clips_folder: Path) -> Corpu
         )
     else:
         table = read_table(path)
-    if not {"text", "phones"} & set(table.columns):
-        raise UserError(f"{path} needs a 'text' column, with the prompt of each recording.")
     return corpus_of(table, path, config)

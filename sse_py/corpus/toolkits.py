@@ -53,7 +53,7 @@ def read_lhotse(root: Path, clips: Clips) -> Table:
 
 
 def _kaldi_rows(root: Path, folder: Path, clips: Clips) -> Iterator[TableRow]:
-    waves, texts = read_mapping(folder / "wav.scp"), read_mapping(folder / "text")
+    waves, texts = read_mapping(folder / "wav.scp"), read_mapping(folder / "text", required=False)
     speakers, groups = read_mapping(folder / "utt2spk", required=False), read_speaker_groups(folder)
     segments = read_mapping(folder / "segments", required=False)
     named = {path.name.removeprefix("utt2"): path for path in sorted(folder.glob("utt2*"))}

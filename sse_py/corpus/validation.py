@@ -17,6 +17,8 @@ from sse_py.tables.utterance import Skipped, Utterance, Word, speech_digest
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.prompt import bare, parse_prompt
 
+NO_WORDS = "It has no text, and no English word was heard in it."
+
 
 @dataclass
 class Findings:
@@ -53,7 +55,7 @@ def validate(corpus: Corpus, lexicon: Lexicon) -> Findings:
                 else parse_prompt(utterance.text, lexicon, utterance.phones).words
             )
         except RecordingError as error:
-            causes.append(str(error))
+            causes.append(NO_WORDS if utterance.is_transcript else str(error))
             typed = []
         for word in typed:
             if word.guessed:

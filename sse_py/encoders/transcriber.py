@@ -6,16 +6,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sse_py.audio.level import frame_levels
 from sse_py.audio.voice_activity import Speech, Stretch
 from sse_py.core.config import EncoderConfig
-from sse_py.core.errors import RecordingError, UserError
+from sse_py.core.errors import UserError
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, SAMPLE_RATE, Arrays
 from sse_py.encoders.base import WINDOW_FRAMES
 from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder
-from sse_py.encoders.whisper_decoder import WhisperDecoder
+from sse_py.encoders.whisper_decoder import Decoded, WhisperDecoder
 
-MAX_CHUNK_SAMPLES = 30 * SAMPLE_RATE
+MIN_SPLIT_SAMPLES, MAX_CHUNK_SAMPLES = 8 * SAMPLE_RATE, 30 * SAMPLE_RATE
 MARGIN_SAMPLES = SAMPLE_RATE // 4
 TOKENS_PER_SECOND, SPARE_TOKENS = 7, 12
 MAX_COMPRESSION = 2.4
@@ -27,6 +28,8 @@ class Transcript:
     text: str
     english: float
     """The probability of English, weighted by the length of each chunk."""
+    confidence: float
+    """The mean log probability of its tokens."""
 
 
 class Transcriber:
@@ -55,32 +58,40 @@ class Transcriber:
         layers = next((found for found in own if len(found.get(name, ())) > shortest), None)
         frames = (layers or self._encoder.encode([speech.wave])[0])[name]
         start = first if len(frames) > WINDOW_FRAMES else 0
-        return self._decoder.decode(frames[start : start + WINDOW_FRAMES], 0)[1]
+        return self._decoder.decode(frames[start : start + WINDOW_FRAMES], 0).english
 
-    def transcribe(self, speech: Speech) -> Transcript:
+    def transcribe(self, speech: Speech) -> Transcript | None:
+        """None where it holds no word."""
         parts = [speech.wave[start:end] for start, end in chunks(speech.stretches)]
-        texts, english = zip(*(self._transcribe_chunk(part, True) for part in parts), strict=True)
-        lengths = [len(part) for part in parts]
+        decoded = list(map(self._decode, parts))
+        pieces = [piece for own in decoded for piece in own]
+        text = " ".join(" ".join(self._decoder.text_of(own.tokens) for own in pieces).split())
+        if not any(map(str.isalnum, text)):
+            return None
+        english = [np.mean([piece.english for piece in own]) for own in decoded]
         return Transcript(
-            " ".join(" ".join(texts).split()), float(np.average(english, weights=lengths))
+            text,
+            float(np.average(english, weights=[len(part) for part in parts])),
+            float(np.mean([value for own in pieces for value in own.log_probabilities])),
         )
 
-    def _transcribe_chunk(self, wave: np.ndarray, may_split: bool) -> tuple[str, float]:
+    def _decode(self, wave: np.ndarray) -> list[Decoded]:
+        """What loops is decoded again in halves, and in the end with repeats forbidden."""
         limit = SPARE_TOKENS + TOKENS_PER_SECOND * len(wave) // SAMPLE_RATE
         # For its words, the decoder needs the 30 s that it was trained with.
         (frames,) = self._encoder.encode_batch([np.pad(wave, (0, MAX_CHUNK_SAMPLES - len(wave)))])
-        tokens, english = self._decoder.decode(frames[0], limit)
-        text = self._decoder.text_of(tokens)
-        if len(tokens) < limit and not is_looping(text):
-            return text, english
-        if may_split and len(wave) > MAX_CHUNK_SAMPLES // 3:
-            halves = [self._transcribe_chunk(half, False)[0] for half in np.array_split(wave, 2)]
-            return " ".join(halves), english
-        raise RecordingError(
-            "bad_transcript",
-            "The speech could not be transcribed: the transcript repeats itself. "
-            "Give the text, or have a person listen.",
-        )
+        found = self._decoder.decode(frames[0], limit)
+        if len(found.tokens) < limit and not is_looping(self._decoder.text_of(found.tokens)):
+            return [found]
+        if len(wave) < MIN_SPLIT_SAMPLES:
+            return [self._decoder.decode(frames[0], limit, may_repeat=False)]
+        third = len(wave) // 3
+        cut = third + int(frame_levels(wave[third:-third]).argmin()) * FRAME_SAMPLES
+        return [*self._decode(wave[:cut]), *self._decode(wave[cut:])]
+
+
+def transcriber_among(encoders: Sequence[EncoderConfig]) -> EncoderConfig:
+    return next((own for own in encoders if locate(own).can_transcribe), EncoderConfig())
 
 
 def is_looping(text: str) -> bool:

@@ -1,7 +1,7 @@
 """Whisper's decoder: the language of some frames, and their words by greedy search."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
 
@@ -14,6 +14,13 @@ from sse_py.encoders.sessions import sessions_of
 
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
+
+
+class Decoded(NamedTuple):
+    tokens: list[int]
+    english: float
+    """The probability that the speech was English."""
+    log_probabilities: list[float]
 
 
 class WhisperDecoder:
@@ -30,8 +37,8 @@ class WhisperDecoder:
             if spec.name.startswith("said_")
         }
 
-    def decode(self, frames: np.ndarray, limit: int) -> tuple[list[int], float]:
-        """Up to `limit` tokens of English text, and the probability that it was English."""
+    def decode(self, frames: np.ndarray, limit: int, may_repeat: bool = True) -> Decoded:
+        """Up to `limit` tokens of English text."""
         settings, heard = self._settings, self._memory.run(None, {"frames": frames.astype("f4")})
         state = dict(zip(self._heard_names, heard, strict=True)) | self._nothing_said
         languages, end = settings["lang_to_id"], settings["eos_token_id"]
@@ -39,20 +46,23 @@ class WhisperDecoder:
         shares = np.exp(log_softmax(logits[list(languages.values())]))
         english = float(shares[list(languages).index("<|en|>")])
         if not limit:
-            return [], english
+            return Decoded([], english, [])
         task = [settings["task_to_id"]["transcribe"], settings["no_timestamps_token_id"]]
         tokens = [languages["<|en|>"], *task]
         prefix, suppressed = len(tokens), [t for t in settings["suppress_tokens"] if t >= 0]
+        log_probabilities = []
         for position in range(1, prefix + limit):
             checkpoint()
             logits = self._step(tokens[position - 1], position, state)
             if position >= prefix:
-                logits[suppressed] = -np.inf
+                logits[suppressed if may_repeat else suppressed + _repeats(tokens)] = -np.inf
                 # Every special token but the end lies above it.
-                if (token := int(logits[: end + 1].argmax())) == end:
+                choices = log_softmax(logits[: end + 1])
+                if (token := int(choices.argmax())) == end:
                     break
                 tokens.append(token)
-        return tokens[prefix:], english
+                log_probabilities.append(float(choices[token]))
+        return Decoded(tokens[prefix:], english, log_probabilities)
 
     def text_of(self, tokens: list[int]) -> str:
         return str(self._tokenizer.decode(tokens))
@@ -70,3 +80,8 @@ class WhisperDecoder:
         from tokenizers import Tokenizer
 
         return Tokenizer.from_file(str(self._folder / "tokenizer.json"))
+
+
+def _repeats(tokens: list[int]) -> list[int]:
+    """The next tokens that would make the last three a run that has been said before."""
+    return [tokens[at + 2] for at in range(len(tokens) - 2) if tokens[at : at + 2] == tokens[-2:]]

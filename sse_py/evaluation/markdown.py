@@ -9,8 +9,10 @@ from sse_py.evaluation.judged import Figures
 HEADINGS = {
     "pcc": "PCC", "rmse": "RMSE", "mse": "MSE", "qwk": "QWK", "pcc_at_10": "PCC at 10% rejection",
     "auc": "AUC", "auc_rr": "AUC_RR", "review": "share for review", "width": "mean width",
-    "held_out": "AUC_RR on held-out speakers", "pcc_change": "change of PCC",
+    "held_out": "AUC_RR on the held-out mixture", "pcc_change": "change of PCC",
     "mean_change": "change of the mean", "pcc_of_accepted": "PCC without the refused", "f1": "F1",
+    "unfamiliar": "share unfamiliar", "moved": "moved far",
+    "moved_unseen": "moved far, and not for review",
 }  # fmt: skip
 AGREEMENT = ("pcc", "rmse", "qwk", "exact", "adjacent")
 
@@ -36,6 +38,7 @@ def results_page(results: Figures) -> str:
         *_graders(results),
         *_prompt_check(results),
         *_shifts(results),
+        *_mixture(results),
         *(part for split in others for part in _agreement(results, split)),
         *_bookkeeping(results),
     ]
@@ -190,6 +193,20 @@ def _shifts(results: Figures) -> Iterator[str]:
         if shifts["ages"]:
             yield "One network, trained on the first age and tested on the second:"
             yield _figures("", flatten(shifts["ages"]), ["count", "pcc", "rmse", "bias"])
+
+
+def _mixture(results: Figures) -> Iterator[str]:
+    if mixture := results.get("shifts", {}).get("mixture"):
+        shares = ["coverage", "unfamiliar", "review", "moved", "moved_unseen"]
+        yield "## Familiar and unfamiliar speech"
+        yield (
+            "Each test recording is scored from audio and text twice: as it is, and in one "
+            "unfamiliar way. A far move is over 15% of the scale, and a refusal counts as the "
+            "lowest score. PCC, coverage and AUC_RR leave out what the model did not score."
+        )
+        yield _figures("", mixture["parts"], ["count", "unscored", "pcc", *shares])
+        yield "`exported` is the chosen grader's doubt, widened where the sound is new."
+        yield _figures("AUC_RR", mixture["auc_rr"], ["familiar", "mixture"])
 
 
 def _bookkeeping(results: Figures) -> Iterator[str]:

@@ -1,6 +1,6 @@
 """Test sets that differ from the training data. They stand in for the paper's private SingaKids."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 
 import numpy as np
 from pydantic import BaseModel
@@ -55,7 +55,7 @@ def plain_figures(
 
 def shifted_figures(
     test: Sequence[Utterance],
-    outcomes: dict[str, list[Outcome]],
+    outcomes: Mapping[str, Sequence[Outcome]],
     swapped: list[int],
     rubric: Rubric,
 ) -> Figures:

@@ -3,7 +3,7 @@
 sse_py/train/network.py is the same network in torch, and says why it is as it is.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
@@ -30,6 +30,10 @@ class Prediction:
     stress: np.ndarray
     phones: np.ndarray
     embedding: np.ndarray
+
+    def with_sentence(self, values: np.ndarray) -> "Prediction":
+        """The same for every member."""
+        return replace(self, sentence=np.broadcast_to(values, self.sentence.shape))
 
 
 @dataclass(frozen=True)

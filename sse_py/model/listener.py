@@ -15,6 +15,7 @@ from sse_py.core.layers import log_softmax
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE
 from sse_py.features.attempts import Attempt
 from sse_py.features.rival_features import Slots
+from sse_py.model.fillers import FillerDetector
 from sse_py.model.marks import mark_inputs
 from sse_py.model.perceptron import Perceptron
 from sse_py.model.scores import Scores
@@ -51,6 +52,7 @@ class Listener:
     """A syllable's log odds, against the word's others, of being the stressed one."""
     voices: Voices | None = None
     """Without it, a recording is taken to have one voice."""
+    fillers: FillerDetector | None = None
 
     def rival_shares(self, slots: Slots) -> np.ndarray:
         """The probability of each of `slots.rivals`. The rest is that the slot is as expected."""
@@ -82,16 +84,19 @@ class Listener:
         networks = {name: own.weights for name in NETWORKS if (own := getattr(self, name))}
         if self.voices:
             networks["voices"] = asdict(self.voices)
+        if self.fillers:
+            networks["fillers"] = self.fillers.arrays()
         save_groups(networks, folder / "listener.safetensors")
 
     @classmethod
     def load(cls, folder: Path) -> "Listener":
         groups = load_groups(folder / "listener.safetensors")
         voices = Voices(**groups.pop("voices")) if "voices" in groups else None
+        fillers = FillerDetector.of(groups.pop("fillers")) if "fillers" in groups else None
         found = {name: Perceptron(weights) for name, weights in groups.items()}
         info, ear = ListenerInfo(**read_json(folder / "listener.json")), Tdnn.load(folder, "ear")
-        judge, phone_marker, word_marker = (found[name] for name in NETWORKS[:3])
-        return cls(info, ear, judge, phone_marker, word_marker, found.get("stress"), voices)
+        judge, phones, words = (found[name] for name in NETWORKS[:3])
+        return cls(info, ear, judge, phones, words, found.get("stress"), voices, fillers)
 
 
 def untrained_ear(tdnn: Tdnn) -> Tdnn:

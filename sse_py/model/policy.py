@@ -8,7 +8,7 @@ from sse_py.core.rubric import WRONG_PHONE_BELOW
 
 
 class Policy(BaseModel):
-    """The recipe fits the limits for audio, doubt and wrong sounds.
+    """The recipe fits the limits for audio, novelty, doubt and wrong sounds.
 
     The others were set on training speakers.
     """
@@ -30,6 +30,14 @@ class Policy(BaseModel):
     clipped_share: float = 0.03
     noise_level: float = -17.0
     """In dB against the loud speech."""
+    unfamiliar_above: float = 3.0
+    """Of novelty."""
+    good_score: float = 0.8
+    """Damage seldom lifts a score past this, so such speech stands however new its sound."""
+    min_answer_words: int = 5
+    min_speech_share: float = 0.3
+    min_silent_seconds: float = 5.0
+    """An answer is mostly silence if it has less speech than that share, and this much else."""
     doubt_percentiles: list[float] = [0.0] * 101
     """Of the main aspect's std, on speakers that the scorer did not learn from."""
 

@@ -9,9 +9,10 @@ from pydantic import BaseModel
 from safetensors.numpy import load_file
 
 from sse_py.core.files import read_json, write_json
-from sse_py.core.frames import Arrays, save_arrays
+from sse_py.core.frames import Arrays, Frames, save_arrays
 from sse_py.core.rubric import Scale, Score
 from sse_py.model.calibration import Calibration
+from sse_py.model.familiarity import Familiarity, sound_prints, widening_for
 from sse_py.model.graders import PREDICTORS, doubt
 from sse_py.model.prompt_match import PromptMatch
 from sse_py.model.unscripted import UnscriptedHead
@@ -32,6 +33,8 @@ class TrustInfo(BaseModel):
     aspects: dict[str, AspectCalibration]
     prompt_match: PromptMatch
     unscripted_widening: float = 1.0
+    novelty_widening: float = 0.0
+    """For each unit of novelty past the usual."""
 
 
 class Trust:
@@ -41,13 +44,20 @@ class Trust:
         vectoriser: Vectoriser,
         states: Mapping[str, Arrays],
         unscripted: UnscriptedHead,
+        familiarity: Familiarity | None,
     ) -> None:
         """`states` holds each aspect's grader."""
         self.info, self.vectoriser, self._states = info, vectoriser, states
-        self.unscripted = unscripted
+        self.unscripted, self._familiarity = unscripted, familiarity
         self._graders = {
             aspect: PREDICTORS[info.predictor](states[aspect]) for aspect in info.aspects
         }
+
+    def novelty(self, frames: Frames) -> float:
+        """A model of format 1 finds all speech familiar."""
+        if not self._familiarity:
+            return 0.0
+        return float(self._familiarity.novelty(sound_prints(frames)).mean())
 
     def estimates(
         self,
@@ -58,6 +68,7 @@ class Trust:
     ) -> dict[str, Score]:
         """The scorer's `values`, each with its std and interval."""
         vector, scores = self.vectoriser([response]), {}
+        widening *= float(widening_for(response.novelty, self.info.novelty_widening))
         for aspect, grader in self._graders.items():
             calibration = self.info.aspects[aspect].response
             std = float(doubt(grader, vector)[0]) * calibration.factor * widening
@@ -67,10 +78,10 @@ class Trust:
     def save(self, folder: Path) -> None:
         write_json(folder / "uncertainty.json", self.info.model_dump())
         groups = {f"grader/{aspect}": state for aspect, state in self._states.items()}
-        save_groups(
-            {**groups, "vectors": asdict(self.vectoriser), "unscripted": asdict(self.unscripted)},
-            folder / "uncertainty.safetensors",
-        )
+        groups |= {"vectors": asdict(self.vectoriser), "unscripted": asdict(self.unscripted)}
+        if self._familiarity:
+            groups["familiarity"] = asdict(self._familiarity)
+        save_groups(groups, folder / "uncertainty.safetensors")
 
     @classmethod
     def load(cls, folder: Path, settings: dict[str, Any] | None = None) -> "Trust":
@@ -78,9 +89,9 @@ class Trust:
         info = TrustInfo(**(settings or read_json(folder / "uncertainty.json")))
         groups = load_groups(folder / "uncertainty.safetensors")
         states = {aspect: groups[f"grader/{aspect}"] for aspect in info.aspects}
-        return cls(
-            info, Vectoriser(**groups["vectors"]), states, UnscriptedHead(**groups["unscripted"])
-        )
+        head = UnscriptedHead.of(groups["unscripted"])
+        familiarity = Familiarity(**groups["familiarity"]) if "familiarity" in groups else None
+        return cls(info, Vectoriser(**groups["vectors"]), states, head, familiarity)
 
 
 def save_groups(groups: Mapping[str, Arrays], path: Path) -> None:

@@ -21,6 +21,7 @@ class Response:
     credit: float
     member: int | None = None
     """For a training recording, the one member that did not learn from it."""
+    novelty: float = 0.0
 
     def mean(self, by_member: np.ndarray) -> np.ndarray:
         return by_member.mean(0) if self.member is None else by_member[self.member]

@@ -3,19 +3,20 @@
 from pathlib import Path
 
 from sse_py.asr.tdnn import Tdnn
-from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_json
-from sse_py.encoders.hub import locate
+from sse_py.encoders.transcriber import transcriber_among
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model, ModelInfo
+from sse_py.model.graders import Predictor
 from sse_py.model.listener import Listener
 from sse_py.model.location import initial_model
 from sse_py.model.policy import Policy
-from sse_py.model.trust import Trust
+from sse_py.model.trust import Trust, load_groups
 from sse_py.recipe.engine.step import Job
 from sse_py.recipe.stores import FrameStore
 from sse_py.tables.utterance import read_rubric
+from sse_py.train.graders import load_grader
 
 MODEL_INPUTS = {
     "data": "prepare_data",
@@ -29,6 +30,7 @@ LIMITS_FILE = "limits.json"
 """The listener's part of the policy, in its step's output."""
 VOICES_FILE = "voices.safetensors"
 """The output of train_voices, which has none where there are too few speakers."""
+FILLERS_FILE = "fillers.safetensors"
 
 
 def initial_folder(job: Job) -> Path:
@@ -42,6 +44,13 @@ def trained_scorer(job: Job) -> Ensemble:
     return Ensemble.load(job.inputs["scorer"], job.upstream_options("scorer")["scorer"]["loss"])
 
 
+def read_graders(uncertainty: Path) -> dict[str, Predictor]:
+    """All that stage 11 compared."""
+    states = load_groups(uncertainty / "graders.safetensors")
+    names = read_json(uncertainty / "graders.json")["held_out_auc_rr"]
+    return {name: load_grader(name, states[name]) for name in names}
+
+
 def assemble(job: Job, trust: Trust, policy: Policy) -> Model:
     encoders = FrameStore(job.inputs["frames"]).encoders
     trained = read_json(job.inputs["scorer"] / "training.json")
@@ -50,7 +59,7 @@ def assemble(job: Job, trust: Trust, policy: Policy) -> Model:
         finer_scores_from=trained["finer_scores_from"],
         scores_stress=trained["scores_stress"],
         encoders=encoders,
-        transcriber=next((e for e in encoders if locate(e).can_transcribe), EncoderConfig()),
+        transcriber=transcriber_among(encoders),
         align=job.upstream_options("ali")["align"],
     )
     tdnn, listener = Tdnn.load(job.inputs["tdnn"]), Listener.load(job.inputs["listener"])

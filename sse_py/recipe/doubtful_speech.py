@@ -1,8 +1,6 @@
-"""Responses that a grader should learn to doubt: pseudo references, noisy and unrated speech."""
+"""Responses that a grader should learn to doubt: pseudo references and unrated speech."""
 
-from collections.abc import Callable, Iterator, Sequence
-
-import numpy as np
+from collections.abc import Iterator, Sequence
 
 from sse_py.asr.tdnn import Tdnn
 from sse_py.audio.decode import load_audio
@@ -14,10 +12,8 @@ from sse_py.recipe.engine.step import Job
 from sse_py.recipe.stores import HearingStore, PseudoStore
 from sse_py.tables.utterance import Utterance, read_utterances
 from sse_py.train.loop import spread
-from sse_py.train.perturb import add_noise, coloured_noise
 
 RECORDINGS_A_SOURCE = 100
-NOISY_SNRS = (-5, 10)
 
 
 class DoubtfulSpeech:
@@ -34,25 +30,12 @@ class DoubtfulSpeech:
             readings = (Reading(hearing, own) for own in pseudo.alignments(key)[::-10])
             yield from filter(None, (reading.features for reading in readings))
 
-    def noisy(self) -> Iterator[PhoneFeatures]:
-        rng = np.random.default_rng(self._job.config.seed)
-
-        def drowned(samples: np.ndarray) -> np.ndarray:
-            return add_noise(samples, coloured_noise(len(samples), rng), rng.uniform(*NOISY_SNRS))
-
-        return self._features(self._training, drowned, "noisy copies")
-
     def unrated(self) -> Iterator[PhoneFeatures]:
         utterances = read_utterances(self._job.inputs["unrated_data"], ["train"])
         unrated = spread([u for u in utterances if not u.ratings], RECORDINGS_A_SOURCE)
-        return self._features(unrated, lambda samples: samples, "unrated speech")
-
-    def _features(
-        self, utterances: Sequence[Utterance], change: Callable[[np.ndarray], np.ndarray], what: str
-    ) -> Iterator[PhoneFeatures]:
         encoders = [load_encoder(config) for config in self._heard.frames.encoders]
         tdnn = Tdnn.load(self._job.inputs["tdnn"])
-        for utterance in track(utterances, what):
-            hearing = hear(change(load_audio(utterance.audio)), encoders, tdnn)
+        for utterance in track(unrated, "unrated speech"):
+            hearing = hear(load_audio(utterance.audio), encoders, tdnn)
             if features := analyse(hearing, utterance.pronunciations, self._heard.costs).features:
                 yield features

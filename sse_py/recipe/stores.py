@@ -25,6 +25,8 @@ from sse_py.train.planted import plant_errors
 
 PLANTED, NATIVES, TWINS = "planted", "natives", "twins"
 """Indexes in perturb_features' output: prompts with errors, natives' passages and flawed twins."""
+MILD = "mild"
+"""In spoil_speech's output, the changes that the scorer has learnt from."""
 
 
 def cache_beside(frames: Path) -> Path:

@@ -54,3 +54,13 @@ def pace_of(assessment: Assessment) -> str | None:
             f"({timed.percent_correct:.0f}%) in {timed.seconds:.0f} s; "
         )
     return f"{amount}{rate:.0f} words correct a minute"
+
+
+def delivery_summary(assessment: Assessment) -> str | None:
+    if not (found := assessment.delivery) or not found.words_per_minute:
+        return None
+    return (
+        f"{found.speech_seconds:.0f} s of speech; {found.words_per_minute:.0f} words a minute, "
+        f"in runs of {found.mean_run:.0f}; pauses: {len(assessment.pauses)}; "
+        f"fillers: {found.fillers}"
+    )

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
-from sse_py.assess.assessment import Assessment, TimedReading
+from sse_py.assess.assessment import Assessment, Delivery, TimedReading
 from sse_py.core.files import atomic, write_lines
 from sse_py.core.rubric import Score
 
@@ -85,6 +85,9 @@ def _columns(result: Result, aspects: Sequence[str]) -> Iterator[tuple[str, Any]
     else:
         yield "words_correct_per_minute", result.words_correct_per_minute
     yield from reading_columns(result.reading)
+    if isinstance(result, Assessment):
+        for name in Delivery.model_fields:
+            yield name, result.delivery and getattr(result.delivery, name)
 
 
 def reading_columns(reading: TimedReading | None) -> Iterator[tuple[str, Any]]:

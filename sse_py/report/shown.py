@@ -4,7 +4,7 @@ from pathlib import PureWindowsPath
 from typing import Any
 
 from sse_py.assess.assessment import Assessment
-from sse_py.report.advice import pace_of, remarks, spelt_parts
+from sse_py.report.advice import delivery_summary, pace_of, remarks, spelt_parts
 
 FILE_FAULTS = {
     "missing_audio": "The audio file was not found.",
@@ -20,7 +20,9 @@ def shown_id(assessment: Assessment) -> str | None:
 
 def shown(assessment: Assessment) -> dict[str, Any]:
     fields = assessment.model_dump(exclude={"audio", "audio_path"})
-    fields.update(id=shown_id(assessment), pace=pace_of(assessment))
+    fields.update(
+        id=shown_id(assessment), pace=pace_of(assessment), flow=delivery_summary(assessment)
+    )
     for reason in fields["reasons"]:
         # A file that was never read has no digest, and its message may name its path.
         if not assessment.audio_digest:

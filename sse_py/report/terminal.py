@@ -5,7 +5,7 @@ import shutil
 import textwrap
 
 from sse_py.assess.assessment import Assessment, WordResult
-from sse_py.report.advice import pace_of, remarks, spelt_parts
+from sse_py.report.advice import delivery_summary, pace_of, remarks, spelt_parts
 from sse_py.text.syllables import STRESS_MARKS
 
 MARKS = {
@@ -45,7 +45,9 @@ def _scores(assessment: Assessment) -> list[str]:
         f"   (90%: {score.low:.1f} to {score.high:.1f})"
         for name, score in scores.items()
     ]
-    return [*lines, f"  {pace_of(assessment)}; pauses: {len(assessment.pauses)}"]
+    return lines + [
+        f"  {line}" for line in (pace_of(assessment), delivery_summary(assessment)) if line
+    ]
 
 
 def _reading(assessment: Assessment) -> list[str]:

@@ -33,6 +33,8 @@ class Utterance:
     speaker: str
     split: str
     phones: str | None = None
+    is_transcript: bool = False
+    """Whether it had no prompt, so that `text` is what Whisper heard."""
     words: list[Word] = field(default_factory=list)
     ratings: dict[str, float] = field(default_factory=dict)
     rater_scores: dict[str, list[float]] = field(default_factory=dict)

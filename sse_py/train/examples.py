@@ -47,6 +47,9 @@ class Example:
 
     @property
     def credit(self) -> float:
+        """A transcript's word that is not in the audio is no fault of the speaker's."""
+        if self.utterance.is_transcript:
+            return 1.0
         return credit_for(self.features, self.utterance.pronunciations)
 
     def with_sentence(self, label: np.ndarray | float) -> "Example":

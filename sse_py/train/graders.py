@@ -27,6 +27,7 @@ MAX_GP_POINTS = 500
 FACTORS, INFLATION = 5, 3.0
 WIDE_VARIANCE, ALPHA = 9.0, 0.1
 MIN_RATER_VARIANCE = 0.1
+ROWS = ("vectors", "errors", "rater_variance")
 
 
 @dataclass(frozen=True)
@@ -38,10 +39,11 @@ class GraderData:
     rater_variance: np.ndarray
     artificial: Arrays = field(default_factory=dict)
     """Vectors of speech that should be doubted, by their source."""
+    changed: "GraderData | None" = None
+    """The same speakers through other channels, mild and spoilt, with the scorer's errors there."""
 
     def rows(self, chosen: np.ndarray) -> "GraderData":
-        names = ("vectors", "errors", "rater_variance")
-        return replace(self, **{name: getattr(self, name)[chosen] for name in names})
+        return replace(self, **{name: getattr(self, name)[chosen] for name in ROWS})
 
 
 class MissingDataError(UserError):
@@ -141,6 +143,18 @@ class DensityNetwork(_Perceptron):
         return self._train(data, loss_of, 10, seed)
 
 
+class SpoiltDensityNetwork(DensityNetwork):
+    """It is told the true errors on spoilt speech, where a multi-task one is told to be unsure."""
+
+    def fit(self, data: GraderData, seed: int) -> Arrays:
+        if not data.changed or not len(data.changed.errors):
+            raise MissingDataError("there is no spoilt speech")
+        vectors, errors, raters = (
+            np.concatenate([getattr(own, name) for own in (data, data.changed)]) for name in ROWS
+        )
+        return super().fit(GraderData(vectors, errors, raters), seed)
+
+
 class MultiTaskDensityNetwork(DensityNetwork):
     """Trained on: towards a narrow target on real vectors, and a wide one on artificial vectors."""
 
@@ -182,6 +196,7 @@ GRADERS: dict[str, Callable[[], Grader]] = {
     "mcd_relu": partial(MonteCarloDropout, "relu"),
     "mcd_tanh": partial(MonteCarloDropout, "tanh"),
     "ddn": DensityNetwork,
+    "ddn_spoilt": SpoiltDensityNetwork,
     "ddn_mt": partial(MultiTaskDensityNetwork, "factors"),
     "ddn_mt_pseudo": partial(MultiTaskDensityNetwork, "pseudo"),
     "ddn_mt_noisy": partial(MultiTaskDensityNetwork, "noisy"),

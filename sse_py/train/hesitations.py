@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
 from sse_py.asr.alignment import Alignment
 from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE, Frames
@@ -85,22 +86,70 @@ def filler(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray | None
             share = np.interp(at, places, own) * rng.normal(1, 0.04)
             sound[first : first + len(period)] += share * period
         at += SAMPLE_RATE / (pitch * (1 - fall * at / length)) * rng.normal(1, 0.008)
-    swell = np.interp(np.linspace(0, 1, len(sound)), [0, 0.1, 0.8, 1], [0, 1, 0.7, 0])
-    return np.asarray(sound * swell * rng.uniform(0.5, 1.1), np.float32)
+    return _swelling(sound, rng)
+
+
+def drawn_out_filler(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray | None:
+    """The same from whole phones, slowed down. It wavers more, as a voice does."""
+    vowel, hum = (_choose(speech, phones, rng) for phones in (FILLER_VOWELS, HUMS))
+    if vowel is None:
+        return None
+    sound = _drawn_out(speech.between(*vowel), _length(VOWEL_SECONDS, rng))
+    if hum is not None and rng.random() < 0.5:
+        ending = _drawn_out(speech.between(*hum), _length(HUM_SECONDS, rng))
+        sound = np.pad(faded(sound), (0, len(ending) - FADE_SAMPLES))
+        sound[-len(ending) :] += faded(ending)
+    return _swelling(sound, rng)
+
+
+def restart(speech: AlignedSpeech, word: int, count: int = 1) -> np.ndarray:
+    """A first try at `count` words, to go before them."""
+    return speech.between(*speech.extent(word, word + count - 1))
+
+
+def _drawn_out(phone: np.ndarray, length: int) -> np.ndarray:
+    """By overlap and add, with each window moved to where it best goes on from the last."""
+    size, reach = 3 * FRAME_SAMPLES // 2, FRAME_SAMPLES // 3
+    windows = sliding_window_view(np.pad(phone, (0, max(3 * size - len(phone), 0)), "wrap"), size)
+    sound, last = np.zeros(length + size, np.float32), len(windows) - 1 - size // 2
+    place = reach
+    for at in range(0, length, size // 2):
+        sound[at : at + size] += windows[place] * np.hanning(size)
+        first = round((last - 2 * reach) * at / length)
+        place = first + int(
+            (windows[first : first + 2 * reach] @ windows[place + size // 2]).argmax()
+        )
+    return sound[:length]
+
+
+def _swelling(sound: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+    places = [0, rng.uniform(0.02, 0.25), rng.uniform(0.5, 0.95), 1]
+    swell = np.interp(np.linspace(0, 1, len(sound)), places, [0, 1, rng.uniform(0.5, 1), 0])
+    return np.asarray(sound * swell * rng.uniform(0.5, 1.2), np.float32)
+
+
+def _choose(
+    speech: AlignedSpeech, fitness: Mapping[str, float], rng: np.random.Generator
+) -> tuple[int, int] | None:
+    """The frames of a voiced one of these phones, most likely a long one."""
+    _, phones, starts, ends = speech.alignment.spans.T
+    by_id = {PHONE_ID[phone]: weight for phone, weight in fitness.items()}
+    middles = (starts + ends) // 2
+    weights = [by_id.get(phone, 0.0) for phone in phones] * (ends - starts - 1.0).clip(0, 8) ** 2
+    weights *= (speech.hertz[middles] > 0) & (middles > 1) & (middles < len(speech.hertz) - 2)
+    if not weights.any():
+        return None
+    chosen = rng.choice(len(phones), p=weights / weights.sum())
+    return int(starts[chosen]), int(ends[chosen])
 
 
 def _periods(
     speech: AlignedSpeech, fitness: Mapping[str, float], rng: np.random.Generator
 ) -> list[np.ndarray]:
     """Two windowed pitch periods from the middle of one of these phones, or none."""
-    _, phones, starts, ends = speech.alignment.spans.T
-    by_id = {PHONE_ID[phone]: weight for phone, weight in fitness.items()}
-    middles = (starts + ends) // 2
-    weights = [by_id.get(phone, 0.0) for phone in phones] * (ends - starts - 1.0) ** 2
-    weights *= (speech.hertz[middles] > 0) & (middles > 1) & (middles < len(speech.hertz) - 2)
-    if not weights.any():
+    if (span := _choose(speech, fitness, rng)) is None:
         return []
-    middle = rng.choice(middles, p=weights / weights.sum())
+    middle = sum(span) // 2
     size, periods = round(SAMPLE_RATE / speech.hertz[middle]), []
     for first in middle * FRAME_SAMPLES + np.array([-size, 0]):
         peak = first + speech.samples[first : first + size].argmax()

@@ -71,7 +71,7 @@ def random_channel(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     if echo:
         samples = reverberate(samples, _decaying_response(rng))
     if noise:
-        samples = add_noise(samples, _changing_noise(samples, rng), rng.uniform(5, 20))
+        samples = add_noise(samples, changing_noise(samples, rng), rng.uniform(5, 20))
     if band:
         edges = [("highpass", f"f={rng.uniform(80, 400):.0f}")] * 2
         samples = run_filters(samples, [*edges, ("aresample", str(rng.choice(NARROW_RATES)))])
@@ -108,7 +108,7 @@ def _decaying_response(rng: np.random.Generator) -> np.ndarray:
     return np.r_[1, tail / np.linalg.norm(tail) * 10 ** (rng.uniform(-6, 9) / 20)]
 
 
-def _changing_noise(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
+def changing_noise(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Coloured noise, or a babble of the recording played backwards, at a wandering level."""
     noise = coloured_noise(len(samples), rng)
     noise /= noise.std()

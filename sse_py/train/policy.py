@@ -12,13 +12,19 @@ from sse_py.model.calibration import Calibration
 from sse_py.model.policy import Policy
 from sse_py.tables.utterance import Utterance
 
-RAREST_SHARE = 0.005
+RAREST_SHARE, UNFAMILIAR_SHARE = 0.005, 0.01
 
 
 def fit_policy(
-    utterances: Sequence[Utterance], hearing_of: Callable[[str], Hearing], main: Calibration
+    utterances: Sequence[Utterance],
+    hearing_of: Callable[[str], Hearing],
+    main: Calibration,
+    novelty: np.ndarray,
 ) -> Policy:
-    """The limits for audio are never stricter than the defaults, however clean the corpus is."""
+    """The limits for audio are never stricter than the defaults, however clean the corpus is.
+
+    `novelty` is of held-out speakers, through the channels that the scorer has learnt from.
+    """
     strictest, measures = Policy(), []
     for utterance in track(utterances, "clipping and noise"):
         hearing = hearing_of(utterance.id)
@@ -26,4 +32,11 @@ def fit_policy(
         measures.append([clipped_share(load_audio(utterance.audio)), noise])
     floored = np.maximum(measures, [strictest.clipped_share, strictest.noise_level])
     clipping, noise = np.quantile(floored, 1 - RAREST_SHARE, axis=0)
-    return Policy(clipped_share=clipping, noise_level=noise, doubt_percentiles=main.percentiles)
+    return Policy(
+        clipped_share=clipping,
+        noise_level=noise,
+        unfamiliar_above=max(
+            np.quantile(novelty, 1 - UNFAMILIAR_SHARE), strictest.unfamiliar_above
+        ),
+        doubt_percentiles=main.percentiles,
+    )

@@ -2,7 +2,8 @@
 
 import logging
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Literal
 
 import numpy as np
 
@@ -12,28 +13,46 @@ from sse_py.core.metrics import members_by
 from sse_py.core.rubric import Rubric
 from sse_py.evaluation.rejection import rejection
 from sse_py.model.calibration import Calibration, doubt_of_mean, shared_share
+from sse_py.model.familiarity import widening_for
 from sse_py.model.graders import doubt
 from sse_py.model.scores import discount
 from sse_py.model.trust import AspectCalibration
 from sse_py.model.vectors import Response
 from sse_py.tables.utterance import Utterance
+from sse_py.train.familiarity import NO_FOLD
 from sse_py.train.graders import GRADERS, GraderData, MissingDataError, load_grader
 
-DEV_FOLD = -1
+Kind = Literal["clean", "mild", "spoilt"]
+WIDENINGS = np.linspace(0.02, 0.3, 15)
 
 log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
+class Take:
+    """A rated recording or a changed copy, as seen by a scorer that never met its speaker."""
+
+    utterance: Utterance
+    response: Response
+    kind: Kind
+
+    @property
+    def fold(self) -> int:
+        return NO_FOLD if self.response.member is None else self.response.member
+
+
+@dataclass(frozen=True)
 class HeldOut:
-    """One aspect's rated responses: out-of-fold for the training speakers, and the dev set."""
+    """One aspect's rated takes: out-of-fold for the training speakers, and the dev set."""
 
     vectors: np.ndarray
     scores: np.ndarray
     ratings: np.ndarray
     rater_variance: np.ndarray
-    speakers: list[str]
+    speakers: np.ndarray
     folds: np.ndarray
+    kinds: np.ndarray
+    novelty: np.ndarray
     artificial: Arrays
 
     @property
@@ -41,29 +60,49 @@ class HeldOut:
         return self.ratings - self.scores
 
     @property
+    def is_clean(self) -> np.ndarray:
+        return np.asarray(self.kinds == "clean")
+
+    @property
     def rmse(self) -> float:
-        return max(float(np.sqrt(np.mean(self.errors**2))), 1e-6)
+        return max(float(np.sqrt(np.mean(self.errors[self.is_clean] ** 2))), 1e-6)
+
+    @property
+    def mixture(self) -> np.ndarray:
+        """The rows of the spoilt takes, and of as many clean ones."""
+        spoilt, clean = np.flatnonzero(self.kinds == "spoilt"), np.flatnonzero(self.is_clean)
+        return np.r_[spoilt, np.random.default_rng(0).permutation(clean)[: len(spoilt) or None]]
+
+    def lessons(self, rows: np.ndarray) -> GraderData:
+        every = GraderData(
+            self.vectors, self.errors / self.rmse, self.rater_variance / self.rmse**2
+        )
+        return replace(
+            every.rows(rows & self.is_clean),
+            artificial={**self.artificial, "noisy": self.vectors[rows & (self.kinds == "spoilt")]},
+            changed=every.rows(rows & ~self.is_clean),
+        )
 
 
 @dataclass(frozen=True)
 class FittedGrader:
-    """`doubts` come from copies of the grader that did not see the response's speaker."""
+    """`doubts` are of copies of the grader that met neither the take's speaker nor its damage."""
 
     state: Arrays
     doubts: np.ndarray
     auc_rr: float
+    """On the mixture."""
 
 
 def held_out_of(
     aspect: str,
     rubric: Rubric,
-    utterances: Sequence[Utterance],
-    responses: Sequence[Response],
+    takes: Sequence[Take],
     vectors: np.ndarray,
     artificial: dict[str, np.ndarray],
 ) -> HeldOut:
-    rows = [index for index, utterance in enumerate(utterances) if aspect in utterance.ratings]
-    rated, own = [utterances[row] for row in rows], [responses[row] for row in rows]
+    rows = [index for index, take in enumerate(takes) if aspect in take.utterance.ratings]
+    rated, own = [takes[row].utterance for row in rows], [takes[row].response for row in rows]
     scores = np.array([discount(r.mean(r.prediction.sentence), r.credit) for r in own])
     panels = [utterance.rater_scores.get(aspect, []) for utterance in rated]
     return HeldOut(
@@ -71,30 +110,36 @@ def held_out_of(
         scores=rubric.scale.from_unit(scores[:, rubric.aspects.index(aspect)]),
         ratings=np.array([utterance.ratings[aspect] for utterance in rated]),
         rater_variance=np.array([np.var(p, ddof=1) / len(p) if p[1:] else np.nan for p in panels]),
-        speakers=[utterance.speaker for utterance in rated],
-        folds=np.array([DEV_FOLD if r.member is None else r.member for r in own]),
+        speakers=np.array([utterance.speaker for utterance in rated]),
+        folds=np.array([takes[row].fold for row in rows]),
+        kinds=np.array([takes[row].kind for row in rows]),
+        novelty=np.array([response.novelty for response in own]),
         artificial=artificial,
     )
 
 
 def fit_grader(name: str, held_out: HeldOut, seed: int) -> FittedGrader:
-    data = GraderData(
-        held_out.vectors,
-        held_out.errors / held_out.rmse,
-        held_out.rater_variance / held_out.rmse**2,
-        held_out.artificial,
-    )
-    is_dev = held_out.folds == DEV_FOLD
-    state = GRADERS[name]().fit(data.rows(~is_dev), seed)
-    doubts = doubt(load_grader(name, state), data.vectors)
+    is_dev, vectors = held_out.folds == NO_FOLD, held_out.vectors
+    state = GRADERS[name]().fit(held_out.lessons(~is_dev), seed)
+    doubts = doubt(load_grader(name, state), vectors)
     for fold in np.unique(held_out.folds[~is_dev]):
         own = held_out.folds == fold
         others = ~is_dev & ~own
         if others.any():
-            copy = load_grader(name, GRADERS[name]().fit(data.rows(others), seed))
-            doubts[own] = doubt(copy, data.vectors[own])
-    found = rejection(held_out.scores, held_out.ratings, doubts)
+            copy = load_grader(name, GRADERS[name]().fit(held_out.lessons(others), seed))
+            doubts[own] = doubt(copy, vectors[own])
+    found = rejection(*(a[held_out.mixture] for a in (held_out.scores, held_out.ratings, doubts)))
     return FittedGrader(state, doubts, found.auc_rr if found else 0.0)
+
+
+def fit_novelty_widening(held_out: HeldOut, doubts: np.ndarray) -> float:
+    """The slope under which the held-out errors are likeliest."""
+
+    def misfit(slope: float) -> float:
+        stds = doubts * widening_for(held_out.novelty, slope)
+        return float(np.log(np.mean((held_out.errors / stds) ** 2)) / 2 + np.log(stds).mean())
+
+    return float(min(WIDENINGS, key=misfit))
 
 
 def fit_candidates(names: Sequence[str], held_out: HeldOut, seed: int) -> dict[str, FittedGrader]:
@@ -102,7 +147,7 @@ def fit_candidates(names: Sequence[str], held_out: HeldOut, seed: int) -> dict[s
     for name in names:
         try:
             fitted[name] = fit_grader(name, held_out, seed)
-            log.info("%s: AUC_RR %.3f on held-out speakers", name, fitted[name].auc_rr)
+            log.info("%s: AUC_RR %.3f on the held-out mixture", name, fitted[name].auc_rr)
         except MissingDataError as error:
             log.info("%s is left out: %s", name, error)
     if not fitted:
@@ -110,10 +155,13 @@ def fit_candidates(names: Sequence[str], held_out: HeldOut, seed: int) -> dict[s
     return fitted
 
 
-def calibrate(held_out: HeldOut, doubts: np.ndarray) -> AspectCalibration:
-    response = Calibration.fit(held_out.errors, doubts)
-    errors, stds = held_out.errors, doubts * response.factor
-    speakers = list(members_by(held_out.speakers).values())
+def calibrate(held_out: HeldOut, doubts: np.ndarray, novelty_widening: float) -> AspectCalibration:
+    """On the clean takes alone, which are what the review rate is a share of."""
+    clean = held_out.is_clean
+    doubts = (doubts * widening_for(held_out.novelty, novelty_widening))[clean]
+    response = Calibration.fit(held_out.errors[clean], doubts)
+    errors, stds = held_out.errors[clean], doubts * response.factor
+    speakers = list(members_by(held_out.speakers[clean]).values())
     shared = shared_share([errors[own] / stds[own] for own in speakers])
     speaker = Calibration.fit(
         np.array([errors[own].mean() for own in speakers]),

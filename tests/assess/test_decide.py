@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from sse_py.assess.decide import Evidence, decide
+from sse_py.assess.decide import Amount, Evidence, decide
 from sse_py.model.policy import Policy
 
 POLICY = Policy(doubt_percentiles=[n / 100 for n in range(101)])
 GOOD = {"match": 5, "score": 0.6, "std": 0.5}
+ENOUGH = Amount(words=8, speech_seconds=3, seconds=4)
 
 
 @pytest.mark.parametrize(
@@ -19,6 +20,12 @@ GOOD = {"match": 5, "score": 0.6, "std": 0.5}
         ({"std": 0.95}, "review", "uncertain", "model"),
         ({"clipped_share": 0.2, "noise_level": -5}, "review", "clipped noisy", "model"),
         ({"has_rival": True}, "review", "other_voice", "model"),
+        ({"novelty": 5}, "review", "unfamiliar", "model"),
+        ({"novelty": 5, "score": 0.9}, "scored", "", "model"),
+        ({"novelty": 5, "match": -3, "score": -0.5}, "review", "unfamiliar off_prompt", "none"),
+        ({"answer": Amount(4, 1.5, 2)}, "review", "too_little_speech", "model"),
+        ({"answer": Amount(20, 8, 40)}, "review", "too_little_speech", "model"),
+        ({"answer": Amount(6, 1.4, 5)}, "scored", "", "model"),
         ({"match": -1}, "review", "weak_match", "model"),
         ({"match": -1, "score": -0.5}, "off_prompt", "off_prompt", "lowest"),
         ({"match": -3}, "off_prompt", "off_prompt", "lowest"),
@@ -27,14 +34,14 @@ GOOD = {"match": 5, "score": 0.6, "std": 0.5}
         ({"match": -3, "english": 0.01}, "review", "not_english off_prompt", "none"),
         ({"match": -99, "score": None}, "off_prompt", "off_prompt", "lowest"),
         ({"match": 1, "has_speech": False}, "no_speech", "no_speech", "none"),
-        ({"is_transcript": True}, "scored", "", "model"),
+        ({"answer": ENOUGH}, "scored", "", "model"),
         (
-            {"is_transcript": True, "match": -9, "english": 0.01},
+            {"answer": ENOUGH, "match": -9, "english": 0.01},
             "review",
             "not_english unclear",
             "model",
         ),
-        ({"is_transcript": True, "score": None}, "no_speech", "no_speech", "none"),
+        ({"answer": ENOUGH, "score": None}, "no_speech", "no_speech", "none"),
     ],
 )
 def test_the_verdict(changes, status, codes, scores):

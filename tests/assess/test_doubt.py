@@ -9,10 +9,13 @@ import pytest
 
 from sse_py import Scorer, UserError
 from sse_py.assess.speakers import grade_speaker
+from sse_py.audio.decode import load_audio
 from sse_py.encoders.transcriber import MAX_CHUNK_SAMPLES, chunks, is_looping
+from sse_py.experiments.channels import overdone_denoising, robot, through_a_wall
 from sse_py.model.location import SHIPPED_MODEL
+from sse_py.tables.table import read_table
 from sse_py.train.perturb import add_noise, coloured_noise
-from tests.speech import PASSAGE, RATE, say
+from tests.speech import PASSAGE, RATE, real_reading, real_speech, say
 
 TEXT = "My sister plays tennis every day"
 
@@ -75,10 +78,38 @@ def test_a_long_answer_with_a_silence_gains_no_words(scorer):
     assert max(pause.end - pause.start for pause in result.pauses) == pytest.approx(41, abs=0.5)
 
 
-def test_a_looping_transcript_gets_no_score(scorer):
+def test_a_looping_transcript_is_decoded_again(scorer):
     result = scorer.score(np.tile(say("the dog ran to the park"), 9), sample_rate=RATE)
-    assert (result.status, result.scores, codes(result)) == ("error", None, {"bad_transcript"})
+    assert result.scores
+    assert len(result.words) == pytest.approx(54, abs=6)
     assert not is_looping(PASSAGE)
+
+
+UNNOTICED = pytest.mark.xfail(
+    reason="its novelty stays under the limit; the score moves by under 0.5"
+)
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [through_a_wall, *(pytest.param(way, marks=UNNOTICED) for way in (robot, overdone_denoising))],
+)
+def test_unfamiliar_sound_widens_the_interval_and_goes_to_a_person(scorer, spoil):
+    audio, text = real_reading("000240060")
+    samples = load_audio(audio)
+    clean, spoilt = (
+        scorer.score(own, text, sample_rate=RATE)
+        for own in (samples, spoil(samples, np.random.default_rng(0)))
+    )
+    assert (clean.status, spoilt.status) == ("scored", "review")
+    assert "unfamiliar" in codes(spoilt)
+    assert spoilt.scores["total"].std > 1.2 * clean.scores["total"].std
+
+
+def test_natives_on_their_own_microphones_are_not_unfamiliar(scorer):
+    rows = read_table(real_speech("accents", "table")).rows
+    natives = [row for row in rows if row.get("first_language") == "english"][::17]
+    assert [scorer.score(row.audio, row.get("text")).status for row in natives] == ["scored"] * 4
 
 
 def test_chunks_cover_the_speech_once_and_fit_whisper():

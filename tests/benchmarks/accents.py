@@ -13,6 +13,7 @@ import numpy as np
 from sklearn.metrics import roc_auc_score
 
 from sse_py import Scorer
+from sse_py.assess.reasons import UNFAMILIAR
 from sse_py.core.metrics import members_by, pcc
 from sse_py.core.threads import side_by_side
 from sse_py.evaluation.markdown import table
@@ -27,7 +28,14 @@ def measure(scorer, row):
     words = [word for word in result.words if word.in_prompt]
     scores = Outcome.of(result, scorer.rubric).scores
     flagged = np.mean([not word.is_correct for word in words])
-    return scores["total"].value, scores["accuracy"].value, flagged, result.status != "scored"
+    doubts = result.status != "scored", result.has_reason(UNFAMILIAR)
+    return (
+        scores["total"].value,
+        scores["accuracy"].value,
+        flagged,
+        *doubts,
+        len(result.filled_pauses),
+    )
 
 
 def group_of(row):
@@ -44,7 +52,16 @@ if __name__ == "__main__":
     groups = {name: own for name, own in members_by(names).items() if len(own) >= MIN_SPEAKERS}
     groups = dict(sorted(groups.items(), key=lambda pair: -totals[pair[1]].mean()))
     groups |= {"all natives": np.flatnonzero(is_native), "all others": np.flatnonzero(~is_native)}
-    header = ["First language", "speakers", "total", "accuracy", "words flagged", "for review"]
+    header = [
+        "First language",
+        "speakers",
+        "total",
+        "accuracy",
+        "words flagged",
+        "for review",
+        "unfamiliar",
+        "fillers",
+    ]
     print(table(header, ([n, len(own), *figures[own].mean(0)] for n, own in groups.items())))
     onsets = np.array([float(row.get("age_of_onset")) for row in rows])
     print(f"A native outscores another speaker in {roc_auc_score(is_native, totals):.2f} of pairs.")

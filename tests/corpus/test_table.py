@@ -127,7 +127,7 @@ def test_unrated_speech_of_held_out_speakers_is_never_used_and_the_rest_is_cappe
     ("content", "options", "message"),
     [
         ("take,text\na.wav,Hi\n", {}, "no header with an 'audio' column"),
-        ("audio,mark\na.wav,3\n", {}, "needs a 'text' column"),
+        ("audio,task,mark\na.wav,We call it bear,3\n", {}, "'task' may hold its prompts"),
         ("audio,text\na.wav,Hi\n", {}, "no column of ratings"),
         ("audio,text,Mark,mark\na.wav,Hi,1,2\n", {}, "'mark' twice"),
         ("audio,text,mark\na.wav,Hi,3\n", {"aspects": ["marks"]}, "Did you mean 'mark'"),

@@ -122,7 +122,7 @@ def test_the_decoder_says_what_transformers_says():
     source, wave = locate(TINY), normalise(say("The old farmer walked down to the river"))[0]
     last = load_encoder(TINY.model_copy(update={"tdnn_layers": [4]}))
     padded, decoder = np.pad(wave, (0, 480_000 - len(wave))), WhisperDecoder(source)
-    tokens, english = decoder.decode(last.encode_batch([padded])[0][0], 30)
+    tokens, english, _ = decoder.decode(last.encode_batch([padded])[0][0], 30)
     whisper = transformers.WhisperForConditionalGeneration.from_pretrained(source.with_weights())
     mel = torch.tensor(log_mel(padded, mel_filters(80))[None])
     assert tokens == whisper.generate(mel, language="en", task="transcribe")[0].tolist()

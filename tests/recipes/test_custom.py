@@ -2,6 +2,7 @@
 
 import json
 import re
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -30,12 +31,14 @@ QUICK = [
     "--set=evaluation.shifted_sample=4",
     "--set=evaluation.hearing_sample=4",
     "--set=uncertainty.unscripted_sample=2",
+    "--set=uncertainty.long_answers=1",
+    "--set=uncertainty.spoilt_sample=6",
     '--set=uncertainty.graders=["ddn", "ddn_mt_unrated"]',
 ]
 
 
 def table_rows(demo):
-    """Two raters on a 1-5 rubric, with some recordings unrated and some ratings missing."""
+    """Two raters on a 1-5 rubric, with some recordings unrated, and ratings and prompts missing."""
     for number, u in enumerate(read_utterances(demo / "data" / "learners")):
         for rater, offset in (("Kim", 0), ("Lee", 0.5)) if number % 4 else (("", 0),):
             marks = [
@@ -43,9 +46,8 @@ def table_rows(demo):
             ]
             cells = [f"{mark:g}".replace(".", ",") * bool(rater) for mark in marks]
             cells[1] *= number % 5 > 0
-            yield ";".join(
-                [u.audio, u.text.capitalize(), u.speaker, u.groups["age"], rater, *cells]
-            )
+            text = u.text.capitalize() * (number % 13 != 1)
+            yield ";".join([u.audio, text, u.speaker, u.groups["age"], rater, *cells])
 
 
 @pytest.fixture(scope="module")
@@ -98,6 +100,28 @@ def test_the_new_model_speaks_the_new_rubric_and_keeps_its_phone_feedback(custom
     assert np.argmin([phone.accuracy for phone in result.words[-1].phones]) == 0
     assert read_json(folder / "model.json")["finer_scores_from"] == "initial model"
     assert "SpeechOcean762" in (folder / "README.md").read_text()
+
+
+def test_recordings_without_a_prompt_are_learnt_from_their_transcripts(demo, custom):
+    folder, _, output = custom
+    assert "10 of 127 recordings have no text" in output
+    prompts = {u.audio: u.text for u in read_utterances(demo / "data" / "learners")}
+    answers = [u for u in read_utterances(folder / "work" / "data" / "learners") if u.is_transcript]
+    assert len(answers) >= 5
+    for u in answers:
+        assert set(re.findall(r"\w+", u.text.upper())) & set(prompts[u.audio].upper().split())
+
+
+def test_a_table_may_have_no_prompts_at_all(custom, tmp_path):
+    folder, lines, _ = custom
+    rows = [line.split(";") for line in lines[3:]]
+    answers = [";".join([audio, rest[0], *rest[2:4]]) for audio, text, *rest in rows if not text]
+    (tmp_path / "levels.csv").write_text("\n".join(["audio;speaker;rater;level", *answers]))
+    shutil.copytree(*(own / "data" / "learners.transcripts" for own in (folder / "work", tmp_path)))
+    options = ["--recipe", "egs/custom", "--corpus", tmp_path / "levels.csv", "--scale", "1,5"]
+    output = run(*options, "--work", tmp_path, ok=False)
+    assert "10 of 10 recordings have no text" in output
+    assert "too little to learn from" in output
 
 
 def test_added_recordings_are_the_only_ones_encoded(custom):
@@ -155,6 +179,7 @@ def paper(demo, custom, tmp_path_factory):
         *("tdnn.batch_frames=600", "tdnn.learning_rate=0.005", "lang.pieces=60", "pseudo.count=6"),
         *("anchor.epochs=1", "scorer.baselines=[]"),
         *("listener.folds=2", "listener.word_lists=20", "listener.references=1"),
+        "listener.filler_recordings=8",
         *("paper.seeds=1", "paper.epochs=2"),
     ]  # fmt: skip
     for number, name in enumerate([*encoders, "openai/whisper-tiny"], 1):

@@ -30,6 +30,8 @@ SCRIPTS = sorted(
 QUICK_CHECKS = [
     '--set=uncertainty.graders=["ddn"]',
     "--set=uncertainty.unscripted_sample=1",
+    "--set=uncertainty.long_answers=0",
+    "--set=uncertainty.spoilt_sample=3",
     "--set=evaluation.shifted_sample=3",
     "--set=evaluation.hearing_sample=1",
     "--set=scorer.baselines=[]",
@@ -64,6 +66,10 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
     assert shifts["channels"]["clean"]["mean_change"] == 0
     assert all(row["pcc"] > 0.3 for row in shifts["channels"].values())
     assert list(shifts["ages"]["adults to children"]) == ["imse", "mse"]
+    parts, graders = shifts["mixture"]["parts"], shifts["mixture"]["auc_rr"]
+    assert parts["all spoilt"]["unfamiliar"] > 0.5 > parts["familiar"]["unfamiliar"]
+    assert parts["prompt withheld"]["count"] == 5
+    assert {"ddn_mt", "ddn_spoilt", "lowest scores", "exported"} <= set(graders)
     page = (demo / "eval" / "index.html").read_text()
     assert page.count("data:image/png") == 4
     assert "age children" in page
@@ -110,7 +116,7 @@ def test_the_recipes_cached_features_are_the_scorers(demo):
             model.scorer.predict(example.features), example.features, example.credit, scorer.rubric
         )
         scored = scorer.score(utterance.audio, phones=phones)
-        if scored.completeness:
+        if scored.completeness and not scored.filled_pauses:
             assert scored.scores["total"].value == pytest.approx(cached.sentence["total"], abs=0.01)
 
 

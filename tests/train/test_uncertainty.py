@@ -10,6 +10,8 @@ from sklearn.gaussian_process import GaussianProcessRegressor, kernels
 from sse_py.core.rubric import Scale
 from sse_py.evaluation.rejection import rejection, rejection_curve
 from sse_py.model.calibration import Calibration, doubt_of_mean, is_doubtful, shared_share
+from sse_py.model.familiarity import widening_for
+from sse_py.train.familiarity import fit_familiarity
 from sse_py.train.graders import (
     GRADERS,
     GraderData,
@@ -25,7 +27,8 @@ def noisy_data(count=600):
     vectors = rng.normal(size=(count, 6))
     errors = 0.7 * vectors[:, 0] + rng.normal(size=count) * np.where(vectors[:, 1] > 0, 1, 0.2)
     artificial = dict.fromkeys(["pseudo", "noisy", "unrated"], rng.normal(4, 1, (100, 6)))
-    return GraderData(vectors, errors, np.full(count, 0.2), artificial)
+    changed = GraderData(artificial["noisy"], rng.normal(2.8, 3, 100), np.full(100, 0.2))
+    return GraderData(vectors, errors, np.full(count, 0.2), artificial, changed)
 
 
 def test_kl_by_hand():
@@ -54,6 +57,30 @@ def test_multi_task_training_doubts_what_is_far_from_the_data():
     data, far = noisy_data(), np.full((1, 6), -4.0)
     plain, taught = (load_grader(n, GRADERS[n]().fit(data, 0))(far)[1] for n in ("ddn", "ddn_mt"))
     assert taught > 2 * plain
+
+
+def test_errors_on_spoilt_speech_teach_doubt_of_its_like():
+    data, alike = noisy_data(), np.full((1, 6), 4.0)
+    grader = load_grader("ddn_spoilt", GRADERS["ddn_spoilt"]().fit(data, 0))
+    assert grader(alike)[1] > 4 > grader(data.vectors)[1].mean()
+
+
+def test_novelty_is_for_new_directions_whatever_the_length():
+    rng = np.random.default_rng(0)
+    voices = rng.normal(size=(5, 60))
+
+    def prints(count, frames, shift=0.0):
+        noise = rng.normal(size=(count, 60)) * 5 / np.sqrt(frames).reshape(-1, 1)
+        sounds = rng.normal(size=(count, 5)) @ voices + noise + shift
+        return np.column_stack([np.broadcast_to(frames, count), sounds])
+
+    known = prints(300, rng.integers(30, 300, 300))
+    model, held_out = fit_familiarity(known, np.arange(300) % 3, np.ones(300, bool), np.zeros(0))
+    assert (held_out.mean(), held_out.std()) == pytest.approx((0, 1), abs=1e-3)
+    for frames in (40, 150, 300):
+        assert np.mean(model.novelty(prints(100, frames)) > 3) < 0.05
+        assert model.novelty(prints(100, frames, shift=2.0)).min() > 3
+    np.testing.assert_allclose(widening_for(np.array([-2, 1, 5]), 0.1), [1, 1, 1.4])
 
 
 def test_a_grader_without_its_data_says_so():

@@ -7,6 +7,7 @@ import logging
 import shutil
 import time
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -23,15 +24,14 @@ from sse_py.model.calibration import is_doubtful
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
-from sse_py.model.trust import load_groups
 from sse_py.model.vectors import Response
+from sse_py.recipe.assembly import read_graders
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.declared import declared
 from sse_py.recipe.engine.step import Job, Row, Step, skipped_so_far
-from sse_py.recipe.stores import HearingStore, read_examples
+from sse_py.recipe.stores import FrameStore, HearingStore, read_examples
 from sse_py.train.anchor import load_anchor
 from sse_py.train.examples import Example
-from sse_py.train.graders import load_grader
 from sse_py.train.loop import use_one_thread
 from sse_py.train.other_prompts import OtherPrompts
 from sse_py.train.prompt_check import Sound
@@ -48,7 +48,7 @@ def _run(job: Job) -> None:
     anchor = load_anchor(job.inputs["anchor"])
     losses = [loss for loss in trained["baselines"] if loss != exported]
     baselines = {loss: Ensemble.load(job.inputs["scorer"], loss) for loss in losses}
-    skipped = skipped_so_far(job.inputs["model"])
+    skipped, frames = skipped_so_far(job.inputs["model"]), FrameStore(job.inputs["frames"])
 
     systems: dict[str, Figures] = {name: {} for name in ["anchor", *baselines, exported]}
     results: Figures = {"recordings": {}}
@@ -62,7 +62,12 @@ def _run(job: Job) -> None:
             responses = _respond(scorer, examples, f"{name} on {split}")
             judged = [_judge(e, r, rubric) for e, r in zip(examples, responses, strict=True)]
             systems[name][split] = agreement(judged, rubric)
-        responses = _respond(model.scorer, examples, f"{exported} on {split}")
+        responses = [
+            replace(response, novelty=model.trust.novelty(frames.load(example.utterance.id)))
+            for example, response in zip(
+                examples, _respond(model.scorer, examples, f"{exported} on {split}"), strict=True
+            )
+        ]
         judged = [_judge(e, r, rubric, model) for e, r in zip(examples, responses, strict=True)]
         systems[exported][split], sets[split] = agreement(judged, rubric), judged
         if split == "test" and any(rubric.main_aspect in e.utterance.ratings for e in examples):
@@ -108,8 +113,7 @@ def _anchor_only(anchor: Gopt, examples: Sequence[Example], rubric: Rubric) -> l
 
 def _graders(job: Job, model: Model, judged: list[Judged], responses: list[Response]) -> Figures:
     folder, rubric = job.inputs["uncertainty"], model.info.rubric
-    fitted, states = read_json(folder / "graders.json"), load_groups(folder / "graders.safetensors")
-    graders = {name: load_grader(name, states[name]) for name in fitted["held_out_auc_rr"]}
+    fitted, graders = read_json(folder / "graders.json"), read_graders(folder)
     rows = [row for row, item in enumerate(judged) if rubric.main_aspect in item.utterance.ratings]
     rated, own = [judged[row] for row in rows], [responses[row] for row in rows]
     compared = compare_graders(rated, own, graders, fitted["error_unit"], model.trust, rubric)

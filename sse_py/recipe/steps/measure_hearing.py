@@ -25,7 +25,9 @@ def _learners(job: Job) -> Iterator[Row]:
     main = read_rubric(job.inputs["data"]).main_aspect
     test = [u for u in read_utterances(job.inputs["data"], ["test"]) if main in u.ratings]
     best = best_rating(test, main)
-    for u in spread([u for u in test if u.text], job.config.evaluation.hearing_sample):
+    for u in spread(
+        [u for u in test if u.text and not u.is_transcript], job.config.evaluation.hearing_sample
+    ):
         is_rated = any(word.phone_accuracy for word in u.words)
         if is_rated or u.ratings[main] >= best:
             rated = list(map(asdict, u.words)) if is_rated else None

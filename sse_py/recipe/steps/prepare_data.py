@@ -7,13 +7,16 @@ from pathlib import Path
 
 import numpy as np
 
-from sse_py.core.config import CorpusConfig
+from sse_py.core.config import CorpusConfig, EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of, write_json
 from sse_py.core.metrics import whole_points
 from sse_py.core.rubric import Rubric
 from sse_py.corpus.importers import import_corpus
 from sse_py.corpus.splits import hold_out, limit_unrated, shortfalls
+from sse_py.corpus.transcripts import lacks_prompt, with_transcripts
+from sse_py.encoders.devices import choose_device
+from sse_py.encoders.transcriber import transcriber_among
 from sse_py.recipe.earlier_splits import earlier_splits, initial_splits, write_splits_file
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.forecast import forecast
@@ -38,11 +41,26 @@ def _import_once(path: Path, config: str, clips: Path) -> Corpus:
     return import_corpus(path, CorpusConfig.model_validate_json(config), clips)
 
 
+def _transcriber(job: Job) -> EncoderConfig | None:
+    is_needed = job.config.corpus.kind == "custom" and any(
+        map(lacks_prompt, _corpus(job).utterances)
+    )
+    return transcriber_among(job.config.encoders) if is_needed else None
+
+
+def _with_texts(job: Job, corpus: Corpus) -> Corpus:
+    if not (whisper := _transcriber(job)):
+        return corpus
+    kept = job.output.with_name(f"{job.output.name}.transcripts")
+    return with_transcripts(corpus, whisper, choose_device(job.config.run.device), kept)
+
+
 def _options(job: Job) -> Row:
     options = job.config.corpus.model_dump(mode="json", exclude=UNUSED_OPTIONS)
     return {
         "contents": fingerprint(job, _corpus(job)),
         "met": digest_of(initial_splits(job)),
+        "transcriber": (whisper := _transcriber(job)) and whisper.model_dump(),
         **options,
     }
 
@@ -52,7 +70,7 @@ def _run(job: Job) -> None:
     assert corpus.rubric is not None
     scale = corpus.rubric.scale
     log.info("aspects: %s, from %g to %g", ", ".join(corpus.rubric.aspects), scale.low, scale.high)
-    utterances = usable_utterances(job, corpus)
+    utterances = usable_utterances(job, _with_texts(job, corpus))
     if all(utterance.speaker == utterance.id for utterance in utterances):
         log.warning("no speakers are named, so one voice may be in two splits and flatter results")
     earlier = earlier_splits(job, utterances)

@@ -1,34 +1,38 @@
 """Score test recordings from audio and text, as `sse score` does, so that a refusal counts.
 
-With evaluation.shifts or --noise, also under noise, telephone band and reverberation, and with
-wrong prompts.
+With evaluation.shifts or --noise, also under noise, telephone band and reverberation, with
+wrong prompts, and mixed with speech that is unfamiliar.
 """
 
+import itertools
 from collections import defaultdict
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
 
-from sse_py.assess.scorer import Scorer
 from sse_py.audio.decode import load_audio
 from sse_py.core.files import digest_of, file_digest, seed_of, write_json
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.encoders.devices import choose_device
 from sse_py.experiments import channels as conditions
+from sse_py.experiments.mixture import TRANSCRIPTS, Trial, WatchedScorer, mixture_figures
 from sse_py.experiments.shifts import (
     MISMATCHED,
-    Outcome,
     mismatched,
     plain_figures,
     shifted_figures,
 )
+from sse_py.model.trust import Trust
+from sse_py.recipe.assembly import read_graders
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.preparation import user_lexicon
 from sse_py.tables.utterance import Utterance, read_rubric, read_utterances
 from sse_py.train.loop import spread
 from sse_py.train.other_prompts import OtherPrompts
+
+UNFAMILIAR = "unfamiliar"
 
 
 def _noise_files(job: Job) -> list[Path]:
@@ -47,7 +51,11 @@ def _channels(job: Job) -> dict[str, conditions.Channel]:
         "telephone": conditions.telephone,
         "reverberation": conditions.reverberation,
     }
-    return {"clean": lambda samples, _rng: samples, **(others if _is_shifting(job) else {})}
+    return {"clean": conditions.clean, **(others if _is_shifting(job) else {})}
+
+
+def _unfamiliar(job: Job) -> dict[str, conditions.Channel]:
+    return {**conditions.unfamiliar_channels(_noise_files(job)), TRANSCRIPTS: conditions.clean}
 
 
 def _run(job: Job) -> None:
@@ -61,17 +69,30 @@ def _run(job: Job) -> None:
         *(_row(u, channel, channel, u) for u in test for channel in channels),
         *(_row(test[row], MISMATCHED, "clean", other) for row, other in swapped.items()),
     ]
-    outcomes = defaultdict(list)
+    if _is_shifting(job):
+        kinds = zip(test, itertools.cycle(_unfamiliar(job)))
+        work += [_row(u, UNFAMILIAR, kind, u) for u, kind in kinds]
+    trials = defaultdict(list)
     for row in run_encoder_shards(job, work):
-        outcomes[row.pop("set")].append(Outcome(**row))
-    write_json(job.folder / "scorer.json", plain_figures(test, outcomes["clean"], rubric))
-    shifts = shifted_figures(test, outcomes, list(swapped), rubric) if _is_shifting(job) else {}
+        trials[row.pop("set")].append(Trial(**row))
+    write_json(job.folder / "scorer.json", plain_figures(test, trials["clean"], rubric))
+    shifts: Row = {}
+    if unfamiliar := trials.pop(UNFAMILIAR, None):
+        shifts = shifted_figures(test, trials, list(swapped), rubric)
+        shifts["mixture"] = mixture_figures(
+            np.array([utterance.ratings[rubric.main_aspect] for utterance in test]),
+            trials["clean"],
+            unfamiliar,
+            read_graders(job.inputs["uncertainty"]),
+            Trust.load(job.inputs["uncertainty"]).info.unscripted_widening,
+            rubric,
+        )
     write_json(job.folder / "shifts.json", shifts)
 
 
 def _wrong_prompts(test: list[Utterance]) -> Iterator[tuple[int, Utterance]]:
     """Rows of `test`, each with a recording of another text. There are none if all read one."""
-    chosen, others = mismatched(test), OtherPrompts(test)
+    chosen, others = mismatched([u for u in test if not u.is_transcript]), OtherPrompts(test)
     for row, utterance in enumerate(test):
         if utterance.id in chosen and (other := others.reading(utterance, seed_of(utterance.id))):
             yield row, other
@@ -79,25 +100,29 @@ def _wrong_prompts(test: list[Utterance]) -> Iterator[tuple[int, Utterance]]:
 
 def _row(speech: Utterance, name: str, channel: str, prompt: Utterance) -> Row:
     recording = {"id": speech.id, "audio": speech.audio, "channel": channel}
-    return {**recording, "set": name, "text": prompt.text or None, "phones": prompt.phones}
+    text = None if prompt.is_transcript or channel == TRANSCRIPTS else prompt.text or None
+    phones = None if channel == TRANSCRIPTS else prompt.phones
+    return {**recording, "set": name, "text": text, "phones": phones}
 
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
-    scorer = Scorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
-    scorer.lexicon, channels = user_lexicon(job), _channels(job)
+    scorer = WatchedScorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
+    scorer.lexicon, channels = user_lexicon(job), _channels(job) | _unfamiliar(job)
 
     def score(row: Row) -> Row:
         rng = np.random.default_rng(seed_of(row["id"], row["channel"]))
         samples = channels[row["channel"]](load_audio(row["audio"]), rng)
-        result = scorer.score(samples, row["text"], phones=row["phones"], sample_rate=SAMPLE_RATE)
-        return {"set": row["set"], **Outcome.of(result, scorer.rubric).model_dump()}
+        trial = scorer.trial(
+            row["channel"], samples, row["text"], phones=row["phones"], sample_rate=SAMPLE_RATE
+        )
+        return {"set": row["set"], **trial.model_dump()}
 
     return lambda _shard, rows: [score(row) for row in rows]
 
 
 STEP = Step(
     stage=13,
-    inputs={"data": "prepare_data", "model": "export_model"},
+    inputs={"data": "prepare_data", "uncertainty": "train_uncertainty", "model": "export_model"},
     options=lambda job: {
         "shifts": _is_shifting(job),
         "sample": job.config.evaluation.shifted_sample,

@@ -19,10 +19,11 @@ from sse_py.core.frames import Arrays, save_arrays
 from sse_py.features.analysis import Hearing, Reading
 from sse_py.features.rival_features import Slots, heads_of, slots_of
 from sse_py.model.ensemble import Ensemble
+from sse_py.model.fillers import FillerDetector
 from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo
 from sse_py.model.scores import Scores
 from sse_py.model.voices import Voices
-from sse_py.recipe.assembly import LIMITS_FILE, VOICES_FILE, trained_scorer
+from sse_py.recipe.assembly import FILLERS_FILE, LIMITS_FILE, VOICES_FILE, trained_scorer
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.stores import AlignmentStore
@@ -80,7 +81,8 @@ def _run(job: Job) -> None:
     )
     ear, path = Tdnn.load(job.inputs["ear"], "ear"), job.inputs["voices"] / VOICES_FILE
     voices = Voices(**load_file(path)) if path.exists() else None
-    listener = Listener(info, ear, judge, UNCHANGED, UNCHANGED, stress, voices)
+    fillers = FillerDetector.of(load_file(job.inputs["fillers"] / FILLERS_FILE))
+    listener = Listener(info, ear, judge, UNCHANGED, UNCHANGED, stress, voices, fillers)
     heard = [
         Heard(store.take(row["key"]), _joined(Slots, row["key"], arrays), _scores(row))
         for row in rows
@@ -160,6 +162,7 @@ STEP = Step(
         "ali": "align",
         "ear": "train_ear",
         "voices": "train_voices",
+        "fillers": "train_fillers",
         "scorer": "train_scorer",
     },
     options=lambda job: job.sections("listener", "seed"),

@@ -1,19 +1,22 @@
 """Learn when not to trust the scorer: a grader with intervals, the prompt check, audio limits.
 
-UNRATED_DATA may be DATA again; its recordings without ratings are used.
+It also fits the scores of speech without a prompt. UNRATED_DATA and UNRATED_FRAMES are the native
+speech, or else DATA and FRAMES again.
 """
 
 import logging
 
+import numpy as np
+
 from sse_py.core.errors import require_known
 from sse_py.core.files import read_json, write_json
-from sse_py.core.progress import track
 from sse_py.model.listener import Listener
 from sse_py.model.trust import Trust, TrustInfo, save_groups
 from sse_py.model.vectors import Response, Vectoriser
-from sse_py.recipe.assembly import LIMITS_FILE, MODEL_INPUTS, assemble, trained_scorer
+from sse_py.recipe.assembly import LIMITS_FILE, MODEL_INPUTS, trained_scorer
 from sse_py.recipe.doubtful_speech import DoubtfulSpeech
 from sse_py.recipe.engine.step import Job, Step
+from sse_py.recipe.held_out_takes import held_out_takes, read_answers
 from sse_py.recipe.stores import HearingStore, read_examples, read_natives
 from sse_py.tables.utterance import read_rubric
 from sse_py.train.examples import Example
@@ -21,12 +24,18 @@ from sse_py.train.graders import GRADERS
 from sse_py.train.loop import spread, use_one_thread
 from sse_py.train.policy import fit_policy
 from sse_py.train.prompt_check import Sound, fit_prompt_check
-from sse_py.train.uncertainty import calibrate, fit_candidates, fit_grader, held_out_of
+from sse_py.train.uncertainty import (
+    calibrate,
+    fit_candidates,
+    fit_grader,
+    fit_novelty_widening,
+    held_out_of,
+)
 from sse_py.train.unscripted import fit_unscripted_head, fit_widening
 
 MAX_RECORDINGS = 1200
 """For the prompt check and the audio limits, which have few parameters."""
-SOURCES = ("pseudo", "noisy", "unrated")
+SOURCES = ("pseudo", "unrated")
 
 log = logging.getLogger(__name__)
 
@@ -39,14 +48,13 @@ def _run(job: Job) -> None:
         require_known(name, GRADERS, "grader")
     scorer, folds = trained_scorer(job), read_json(job.inputs["scorer"] / "training.json")["folds"]
     examples = read_examples(job.inputs["data"], job.inputs["features"], ["train", "dev"])
-    utterances = [example.utterance for example in examples]
-    responses = [
-        Response(e.features, scorer.predict(e.features), e.credit, folds.get(e.utterance.speaker))
-        for e in track(examples, "out-of-fold scores")
-    ]
-    training = [utterance for utterance in utterances if utterance.split == "train"]
-    vectoriser = Vectoriser.fit([response for response in responses if response.member is not None])
-    vectors, doubtful = vectoriser(responses), DoubtfulSpeech(job, training)
+    takes, familiarity = held_out_takes(job, examples, scorer, folds)
+    learnt = [example for example in examples if example.utterance.split == "train"]
+    training = [example.utterance for example in learnt]
+    vectoriser = Vectoriser.fit(
+        [t.response for t in takes if t.kind == "clean" and t.utterance.split == "train"]
+    )
+    vectors, doubtful = vectoriser([take.response for take in takes]), DoubtfulSpeech(job, training)
     artificial = {
         source: vectoriser(
             [Response(f, scorer.predict(f), 1.0) for f in getattr(doubtful, source)()]
@@ -55,8 +63,7 @@ def _run(job: Job) -> None:
         if f"ddn_mt_{source}" in names
     }
     held_out = {
-        aspect: held_out_of(aspect, rubric, utterances, responses, vectors, artificial)
-        for aspect in rubric.aspects
+        aspect: held_out_of(aspect, rubric, takes, vectors, artificial) for aspect in rubric.aspects
     }
 
     candidates = fit_candidates(names, held_out[rubric.main_aspect], seed)
@@ -66,6 +73,7 @@ def _run(job: Job) -> None:
         aspect: candidates[best] if aspect == rubric.main_aspect else fit_grader(best, own, seed)
         for aspect, own in held_out.items()
     }
+    slope = fit_novelty_widening(held_out[rubric.main_aspect], candidates[best].doubts)
     heard, sample = (
         HearingStore(job.inputs["frames"], job.inputs["ali"]),
         spread(training, MAX_RECORDINGS),
@@ -74,7 +82,10 @@ def _run(job: Job) -> None:
     info = TrustInfo(
         grader=best,
         predictor=GRADERS[best]().predictor,
-        aspects={aspect: calibrate(own, fitted[aspect].doubts) for aspect, own in held_out.items()},
+        aspects={
+            aspect: calibrate(own, fitted[aspect].doubts, slope) for aspect, own in held_out.items()
+        },
+        novelty_widening=slope,
         prompt_match=fit_prompt_check(
             sample,
             lambda key: Sound.of(heard.hearing(key), ear),
@@ -84,16 +95,14 @@ def _run(job: Job) -> None:
             seed,
         ),
     )
-    policy = fit_policy(sample, heard.hearing, info.aspects[rubric.main_aspect].response)
+    novelty = np.array([take.response.novelty for take in takes if take.kind != "spoilt"])
+    policy = fit_policy(sample, heard.hearing, info.aspects[rubric.main_aspect].response, novelty)
     policy = policy.model_copy(update=read_json(job.inputs["listener"] / LIMITS_FILE))
-    head = fit_unscripted_head(
-        [*(e for e in examples if e.utterance.split == "train"), *_natives(job)]
-    )
-    trust = Trust(info, vectoriser, {aspect: own.state for aspect, own in fitted.items()}, head)
-    dev = [u for u in utterances if u.split == "dev" and rubric.main_aspect in u.ratings]
-    info.unscripted_widening = fit_widening(
-        assemble(job, trust, policy), spread(dev, config.unscripted_sample)
-    )
+    answers = read_answers(job.inputs["answers"])
+    head, responses = fit_unscripted_head([*learnt, *_natives(job)], answers, scorer, folds)
+    states = {aspect: own.state for aspect, own in fitted.items()}
+    trust = Trust(info, vectoriser, states, head, familiarity)
+    info.unscripted_widening = fit_widening(trust, rubric, answers, responses)
     write_json(job.folder / "policy.json", policy.model_dump())
     trust.save(job.folder)
     save_groups(
@@ -123,6 +132,9 @@ STEP = Step(
         "features": "make_features",
         "perturbed": "perturb_features",
         "unrated_data": "prepare_native or prepare_data",
+        "unrated_frames": "cache_frames",
+        "spoilt": "spoil_speech",
+        "answers": "transcribe_answers",
     },
     options=lambda job: job.sections("uncertainty", "seed"),
     run=_run,

@@ -27,7 +27,7 @@ const MAX_WORD_LETTERS = 40;
 function showFeedback(holder, { assessment, trace, audio: source, audio_fault: fault, by_person: byPerson }) {
   const audio = source ? element("audio", { controls: "", preload: "auto", src: source }) : null;
   const picture = element("div", { class: "scroll", tabindex: 0 });
-  const legend = "The line is pitch, and dashed boxes are pauses.";
+  const legend = "The line is pitch, and dashed boxes are pauses and fillers.";
   holder.replaceChildren();
   filled(holder, {}, [
     notices(assessment),
@@ -152,7 +152,7 @@ function reading(assessment, play) {
   });
   choose(Math.max(words.findIndex((word) => word.error === "mispronounced" || word.misstressed), 0));
 
-  const pace = assessment.pace ? `${assessment.pace}.` : "";
+  const pace = [assessment.pace, assessment.flow].filter(Boolean).map((line) => `${line}.`).join(" ");
   const help = "Choose a word to hear it and see its sounds; ← and → move between words.";
   return element(
     "section",

@@ -15,12 +15,16 @@ function drawWaveform(holder, assessment, trace, audio) {
     trace.peaks.map((peak, frame) => `${frameX(frame)},${WAVE_HEIGHT / 2 + side * (0.5 + peak * 0.55)}`);
 
   const middle = ({ start, end }) => ((start + end) / 2) * scale;
-  const pauses = assessment.pauses.flatMap((pause) => {
+  const boxed = (pause, name) => {
     const length = pause.end - pause.start;
     const box = { x: pause.start * scale, y: 1, width: length * scale, height: WAVE_HEIGHT - 2 };
-    const label = shape("text", { x: middle(pause), y: 16 }, `${length.toFixed(1)} s`);
+    const label = shape("text", { x: middle(pause), y: 16 }, name ?? `${length.toFixed(1)} s`);
     return [shape("rect", { class: "pause", ...box }), label];
-  });
+  };
+  const pauses = [
+    ...assessment.pauses.flatMap((pause) => boxed(pause)),
+    ...assessment.filled_pauses.flatMap((pause) => boxed(pause, "um")),
+  ];
   // A label goes on the first line that has room for it. Each line remembers where it ends.
   const lines = [];
   const ruler = document.createElement("canvas").getContext("2d");

@@ -1,0 +1,57 @@
+"""Where a speaker says "um" or "uh", from the sound alone."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sse_py.core.frames import Arrays
+from sse_py.features.analysis import Hearing
+from sse_py.features.phone_features import pitch_tracks
+from sse_py.model.perceptron import Perceptron
+
+WINDOWS = ((-1, 2), (-5, 6), (-12, -3), (4, 13))
+"""About a frame: the network sees the mean of each."""
+SMOOTHING = (-2, 3)
+MIN_FRAMES, MIN_LOG_ODDS = 8, 1.5
+
+
+@dataclass(frozen=True)
+class FillerDetector:
+    projection: np.ndarray
+    """From the TDNN's input to its principal components."""
+    network: Perceptron
+
+    def find(self, hearing: Hearing) -> np.ndarray:
+        """[fillers, 2]: where each starts and ends, in the hearing's frames."""
+        odds = self.network(filler_inputs(hearing, self.projection))
+        is_on = _window_means(odds[:, None], *SMOOTHING)[:, 0] > 0
+        runs = np.flatnonzero(np.diff(np.r_[False, is_on, False])).reshape(-1, 2)
+        sure = [b - a >= MIN_FRAMES and odds[a:b].mean() > MIN_LOG_ODDS for a, b in runs]
+        return runs[np.array(sure, bool)]
+
+    def arrays(self) -> Arrays:
+        return {"projection": self.projection, **self.network.weights}
+
+    @classmethod
+    def of(cls, arrays: Arrays) -> "FillerDetector":
+        weights = dict(arrays)
+        return cls(weights.pop("projection"), Perceptron(weights))
+
+
+def filler_inputs(hearing: Hearing, projection: np.ndarray) -> np.ndarray:
+    pitch, delta, voicing, loudness = pitch_tracks(hearing.frames.prosody)
+    tracks = np.column_stack(
+        [
+            np.exp(hearing.acoustics.posteriors.astype(np.float32) / 2),
+            *(pitch, np.abs(delta), voicing, loudness),
+            hearing.frames.tdnn_input.astype(np.float32) @ projection,
+        ]
+    )
+    return np.hstack([_window_means(tracks, *window) for window in WINDOWS])
+
+
+def _window_means(tracks: np.ndarray, first: int, end: int) -> np.ndarray:
+    reach, frames = max(-first, end) + 1, len(tracks)
+    sums = np.cumsum(np.pad(tracks, [(reach, reach), (0, 0)], "edge"), 0, np.float64)
+    before, through = (sums[reach - 1 + edge :][:frames] for edge in (first, end))
+    return np.asarray((through - before) / (end - first), np.float32)
