@@ -12,7 +12,7 @@ from sse_py.asr.alignment import Alignment
 from sse_py.asr.tdnn import Acoustics
 from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.files import read_json, read_jsonl
-from sse_py.core.frames import Arrays, FrameCache, Frames
+from sse_py.core.frames import Arrays, FrameCache, Frames, save_arrays
 from sse_py.core.rubric import Rubric
 from sse_py.encoders.hub import locate
 from sse_py.features.analysis import Hearing
@@ -102,6 +102,22 @@ class HearingStore(AlignmentStore):
 
 def feature_arrays(key: str, features: PhoneFeatures) -> Arrays:
     return {f"{name}/{key}": array for name, array in vars(features).items()}
+
+
+def save_features(
+    folder: Path,
+    shard: int,
+    found: Iterable[tuple[Row, PhoneFeatures | None]],
+    others: Arrays | None = None,
+) -> list[Row]:
+    """Write a shard for `read_features`, and return its rows: those that have features."""
+    arrays, rows = dict(others or {}), []
+    for row, features in found:
+        if features:
+            arrays |= feature_arrays(row["key"], features)
+            rows.append({**row, "shard": shard})
+    save_arrays(arrays, folder / f"{shard}.safetensors")
+    return rows
 
 
 def read_examples(data: Path, features: Path, splits: Collection[str]) -> list[Example]:

@@ -147,10 +147,9 @@ class SpoiltDensityNetwork(DensityNetwork):
     """It is told the true errors on spoilt speech, where a multi-task one is told to be unsure."""
 
     def fit(self, data: GraderData, seed: int) -> Arrays:
-        if not data.changed or not len(data.changed.errors):
-            raise MissingDataError("there is no spoilt speech")
+        parts = [data, data.changed] if data.changed else [data]
         vectors, errors, raters = (
-            np.concatenate([getattr(own, name) for own in (data, data.changed)]) for name in ROWS
+            np.concatenate([getattr(own, name) for own in parts]) for name in ROWS
         )
         return super().fit(GraderData(vectors, errors, raters), seed)
 

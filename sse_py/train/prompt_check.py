@@ -25,19 +25,19 @@ MAX_EXCERPT_WORDS = 3
 
 
 @dataclass(frozen=True)
-class Sound:
+class BothModels:
     """A recording, or a part of one, as the TDNN and the ear hear it."""
 
     tdnn: Acoustics
     ear: Acoustics
 
     @classmethod
-    def of(cls, hearing: Hearing, ear: Tdnn) -> "Sound":
+    def of(cls, hearing: Hearing, ear: Tdnn) -> "BothModels":
         return cls(hearing.acoustics, ear.listen(hearing.frames.tdnn_input))
 
-    def at(self, frames: slice) -> "Sound":
+    def at(self, frames: slice) -> "BothModels":
         heard = (self.tdnn, self.ear)
-        return Sound(*(Acoustics(own.chain[frames], own.posteriors[frames]) for own in heard))
+        return BothModels(*(Acoustics(own.chain[frames], own.posteriors[frames]) for own in heard))
 
     def evidence_for(self, words: Words, costs: AlignConfig) -> np.ndarray | None:
         alignment = align_reading(words, self.tdnn.chain, costs)
@@ -46,7 +46,7 @@ class Sound:
 
 def fit_prompt_check(
     utterances: Sequence[Utterance],
-    sound_of: Callable[[str], Sound],
+    sound_of: Callable[[str], BothModels],
     costs: AlignConfig,
     rubric: Rubric,
     refusal_rate: float,
@@ -76,8 +76,8 @@ def fit_prompt_check(
 
 
 def _harder_pairs(
-    words: Words, other: Words, sound: Sound, alignment: Alignment, seed: int
-) -> Iterator[tuple[Words, Sound, bool]]:
+    words: Words, other: Words, sound: BothModels, alignment: Alignment, seed: int
+) -> Iterator[tuple[Words, BothModels, bool]]:
     """Prompts with their speech, and whether they match, beyond whole sentences.
 
     Without these, an unfinished reading, added talk, a short prompt or one wrong sound in it would

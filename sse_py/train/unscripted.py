@@ -48,12 +48,16 @@ def fit_unscripted_head(
     whole = _regression(sounds, ratings)
     if len(answers) < MIN_ANSWERS:
         return whole, []
-    heads = {f: _regression(sounds[folds != f], ratings[folds != f]) for f in set(fold_of.values())}
+    heads = {
+        fold: _regression(sounds[folds != fold], ratings[folds != fold])
+        for fold in set(fold_of.values())
+        if np.isfinite(ratings[folds != fold]).any(0).all()
+    }
     responses, rows = [], []
     for answer in answers:
         fold = fold_of.get(answer.speaker)
         own = Response(answer.features, scorer.predict(answer.features), 1.0, fold)
-        head = whole if fold is None else heads[fold]
+        head = whole if fold is None else heads.get(fold, whole)
         rows.append(head.blend_inputs(own.mean(own.prediction.sentence), own.features, answer.cues))
         responses.append(own)
     inputs, targets = np.array(rows), np.array([answer.ratings for answer in answers])

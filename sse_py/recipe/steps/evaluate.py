@@ -34,7 +34,7 @@ from sse_py.train.anchor import load_anchor
 from sse_py.train.examples import Example
 from sse_py.train.loop import use_one_thread
 from sse_py.train.other_prompts import OtherPrompts
-from sse_py.train.prompt_check import Sound
+from sse_py.train.prompt_check import BothModels
 from sse_py.train.published import Gopt, predict
 
 log = logging.getLogger(__name__)
@@ -126,7 +126,7 @@ def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figure
     check, costs = model.trust.info.prompt_match, model.info.align
     wrong, fair = [], []
     for utterance in track([example.utterance for example in examples], "the prompt check"):
-        sound = Sound.of(heard.hearing(utterance.id), model.listener.ear)
+        sound = BothModels.of(heard.hearing(utterance.id), model.listener.ear)
         other = others.draw(utterance, seed_of(utterance.id))
         wrong.append(check.log_odds(sound.evidence_for(other, costs)))
         if model.info.rubric.is_upper_half(utterance.ratings):

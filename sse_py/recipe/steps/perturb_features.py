@@ -17,7 +17,6 @@ from sse_py.asr.search import align_reading
 from sse_py.asr.tdnn import Tdnn
 from sse_py.audio.decode import load_audio
 from sse_py.core.files import seed_of, write_jsonl
-from sse_py.core.frames import Arrays, save_arrays
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import Hearing, analyse, hear
@@ -31,8 +30,8 @@ from sse_py.recipe.stores import (
     AlignmentStore,
     FrameStore,
     HearingStore,
-    feature_arrays,
     native_passage,
+    save_features,
 )
 from sse_py.tables.utterance import Utterance, read_utterances
 from sse_py.train.hesitations import AlignedSpeech
@@ -111,14 +110,9 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
             yield passage, hear(samples, encoders(), tdnn), native_passage(passage).pronunciations
 
     def process(shard: int, rows: list[Row]) -> list[Row]:
-        arrays: Arrays = {}
-        index = []
-        for row, hearing, words in itertools.chain.from_iterable(map(readings_of, rows)):
-            if features := analyse(hearing, words, heard.costs).features:
-                arrays |= feature_arrays(row["key"], features)
-                index.append({**row, "shard": shard})
-        save_arrays(arrays, job.folder / f"{shard}.safetensors")
-        return index
+        readings = itertools.chain.from_iterable(map(readings_of, rows))
+        found = ((row, analyse(own, words, heard.costs).features) for row, own, words in readings)
+        return save_features(job.folder, shard, found)
 
     return process
 

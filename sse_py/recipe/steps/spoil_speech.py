@@ -11,14 +11,13 @@ import numpy as np
 from sse_py.asr.tdnn import Tdnn
 from sse_py.audio.decode import load_audio
 from sse_py.core.files import seed_of, write_jsonl
-from sse_py.core.frames import Arrays, save_arrays
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import analyse, hear
 from sse_py.model.familiarity import sound_prints
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.stores import MILD, HearingStore, feature_arrays, read_examples
+from sse_py.recipe.stores import MILD, HearingStore, read_examples, save_features
 from sse_py.train.members import folds_of
 from sse_py.train.perturb import another_take
 from sse_py.train.spoiling import SPOILERS, spoil
@@ -47,21 +46,16 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     encoders = [load_encoder(encoder, device) for encoder in heard.frames.encoders]
 
     def process(shard: int, rows: list[Row]) -> list[Row]:
-        arrays: Arrays = {}
-        index = []
+        found, prints = [], {}
         for row in rows:
             key, way, samples = row["id"], row["way"], load_audio(row["audio"])
             rng = np.random.default_rng(seed_of(job.config.seed, way, key))
             changed = another_take(samples, rng) if way == MILD else spoil(samples, way, rng)
             hearing = hear(changed, encoders, tdnn)
-            if features := analyse(hearing, row["words"], heard.costs).features:
-                arrays |= {
-                    **feature_arrays(key, features),
-                    f"print/{key}": sound_prints(hearing.frames),
-                }
-                index.append({"id": key, "key": key, "way": way, "shard": shard})
-        save_arrays(arrays, job.folder / f"{shard}.safetensors")
-        return index
+            prints[f"print/{key}"] = sound_prints(hearing.frames)
+            features = analyse(hearing, row["words"], heard.costs).features
+            found.append(({"id": key, "key": key, "way": way}, features))
+        return save_features(job.folder, shard, found, prints)
 
     return process
 

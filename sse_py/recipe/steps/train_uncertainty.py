@@ -23,7 +23,7 @@ from sse_py.train.examples import Example
 from sse_py.train.graders import GRADERS
 from sse_py.train.loop import spread, use_one_thread
 from sse_py.train.policy import fit_policy
-from sse_py.train.prompt_check import Sound, fit_prompt_check
+from sse_py.train.prompt_check import BothModels, fit_prompt_check
 from sse_py.train.uncertainty import (
     calibrate,
     fit_candidates,
@@ -88,7 +88,7 @@ def _run(job: Job) -> None:
         novelty_widening=slope,
         prompt_match=fit_prompt_check(
             sample,
-            lambda key: Sound.of(heard.hearing(key), ear),
+            lambda key: BothModels.of(heard.hearing(key), ear),
             heard.costs,
             rubric,
             config.refusal_rate,

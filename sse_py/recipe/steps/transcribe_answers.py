@@ -14,7 +14,6 @@ from sse_py.audio.decode import load_audio
 from sse_py.audio.voice_activity import find_speech
 from sse_py.core.errors import RecordingError
 from sse_py.core.files import digest_of, seed_of, write_jsonl
-from sse_py.core.frames import Arrays, save_arrays
 from sse_py.core.metrics import members_by
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
@@ -25,7 +24,7 @@ from sse_py.model.listener import Listener
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.preparation import user_lexicon
-from sse_py.recipe.stores import HearingStore, feature_arrays, read_examples
+from sse_py.recipe.stores import HearingStore, read_examples, save_features
 from sse_py.text.prompt import parse_prompt
 from sse_py.train.examples import Example
 from sse_py.train.flaws import FlawCosts
@@ -109,17 +108,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
         }
         return row | found, analyse(hearing, prompt.pronunciations, heard.costs).features
 
-    def process(shard: int, rows: list[Row]) -> list[Row]:
-        arrays: Arrays = {}
-        index = []
-        for row, features in map(answer, rows):
-            if features:
-                arrays |= feature_arrays(row["key"], features)
-                index.append({**row, "shard": shard})
-        save_arrays(arrays, job.folder / f"{shard}.safetensors")
-        return index
-
-    return process
+    return lambda shard, rows: save_features(job.folder, shard, map(answer, rows))
 
 
 STEP = Step(
