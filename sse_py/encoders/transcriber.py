@@ -1,5 +1,6 @@
 """What was said, and whether in English, by Whisper's decoder."""
 
+import re
 import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
@@ -76,15 +77,17 @@ class Transcriber:
         )
 
     def _decode(self, wave: np.ndarray) -> list[Decoded]:
-        """What loops is decoded again in halves, and in the end with repeats forbidden."""
+        """What loops, or is in another script, is decoded again: in halves, then strictly."""
         limit = SPARE_TOKENS + TOKENS_PER_SECOND * len(wave) // SAMPLE_RATE
         # For its words, the decoder needs the 30 s that it was trained with.
         (frames,) = self._encoder.encode_batch([np.pad(wave, (0, MAX_CHUNK_SAMPLES - len(wave)))])
         found = self._decoder.decode(frames[0], limit)
-        if len(found.tokens) < limit and not is_looping(self._decoder.text_of(found.tokens)):
+        text = self._decoder.text_of(found.tokens)
+        is_latin = text.isascii() or re.search("[A-Za-z0-9]", text)
+        if len(found.tokens) < limit and is_latin and not is_looping(text):
             return [found]
         if len(wave) < MIN_SPLIT_SAMPLES:
-            return [self._decoder.decode(frames[0], limit, may_repeat=False)]
+            return [self._decoder.decode(frames[0], limit, is_strict=True)]
         third = len(wave) // 3
         cut = third + int(frame_levels(wave[third:-third]).argmin()) * FRAME_SAMPLES
         return [*self._decode(wave[:cut]), *self._decode(wave[cut:])]

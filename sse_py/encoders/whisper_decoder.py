@@ -37,8 +37,8 @@ class WhisperDecoder:
             if spec.name.startswith("said_")
         }
 
-    def decode(self, frames: np.ndarray, limit: int, may_repeat: bool = True) -> Decoded:
-        """Up to `limit` tokens of English text."""
+    def decode(self, frames: np.ndarray, limit: int, is_strict: bool = False) -> Decoded:
+        """Up to `limit` tokens of English text. If strict, it is ASCII and has no repeats."""
         settings, heard = self._settings, self._memory.run(None, {"frames": frames.astype("f4")})
         state = dict(zip(self._heard_names, heard, strict=True)) | self._nothing_said
         languages, end = settings["lang_to_id"], settings["eos_token_id"]
@@ -55,7 +55,9 @@ class WhisperDecoder:
             checkpoint()
             logits = self._step(tokens[position - 1], position, state)
             if position >= prefix:
-                logits[suppressed if may_repeat else suppressed + _repeats(tokens)] = -np.inf
+                logits[suppressed] = -np.inf
+                if is_strict:
+                    logits[self._other_scripts + _repeats(tokens)] = -np.inf
                 # Every special token but the end lies above it.
                 choices = log_softmax(logits[: end + 1])
                 if (token := int(choices.argmax())) == end:
@@ -74,6 +76,11 @@ class WhisperDecoder:
         logits, *said = self._decoder.run(names, state | place)
         state.update(zip(self._nothing_said, said, strict=True))
         return np.asarray(logits[0])
+
+    @cached_property
+    def _other_scripts(self) -> list[int]:
+        tokens = range(self._settings["eos_token_id"])
+        return [token for token in tokens if not self.text_of([token]).isascii()]
 
     @cached_property
     def _tokenizer(self) -> "Tokenizer":

@@ -85,6 +85,12 @@ def test_a_looping_transcript_is_decoded_again(scorer):
     assert not is_looping(PASSAGE)
 
 
+def test_an_answer_that_whisper_writes_in_another_script_goes_to_a_person(scorer):
+    result = scorer.score(real_reading("096100013")[0])
+    assert (result.status, result.text.isascii()) == ("review", True)
+    assert "not_english" in codes(result)
+
+
 UNNOTICED = pytest.mark.xfail(
     reason="its novelty stays under the limit; the score moves by under 0.5"
 )
