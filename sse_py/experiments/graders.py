@@ -1,17 +1,27 @@
 """The poster's comparison of graders, for responses and for speakers."""
 
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 
 import numpy as np
 
+from sse_py.core.files import read_json
 from sse_py.core.metrics import members_by, share
 from sse_py.core.rubric import Rubric
 from sse_py.evaluation.intervals import rejection_figures
 from sse_py.evaluation.judged import Figures, Judged, rounded, scores_and_ratings
 from sse_py.model.calibration import doubt_of_mean
 from sse_py.model.graders import Predictor
-from sse_py.model.trust import Trust
+from sse_py.model.trust import Trust, load_groups
 from sse_py.model.vectors import Response
+from sse_py.train.graders import load_grader
+
+
+def read_graders(uncertainty: Path) -> dict[str, Predictor]:
+    """All that stage 11 compared."""
+    states = load_groups(uncertainty / "graders.safetensors")
+    names = read_json(uncertainty / "graders.json")["held_out_auc_rr"]
+    return {name: load_grader(name, states[name]) for name in names}
 
 
 def compare_graders(

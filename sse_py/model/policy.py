@@ -30,7 +30,7 @@ class Policy(BaseModel):
     clipped_share: float = 0.03
     noise_level: float = -17.0
     """In dB against the loud speech."""
-    unfamiliar_above: float = 3.0
+    unfamiliar_above: float = 2.0
     """Of novelty."""
     good_score: float = 0.8
     """Damage seldom lifts a score past this, so such speech stands however new its sound."""

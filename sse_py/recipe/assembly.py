@@ -8,15 +8,13 @@ from sse_py.core.files import read_json
 from sse_py.encoders.transcriber import transcriber_among
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model, ModelInfo
-from sse_py.model.graders import Predictor
 from sse_py.model.listener import Listener
 from sse_py.model.location import initial_model
 from sse_py.model.policy import Policy
-from sse_py.model.trust import Trust, load_groups
+from sse_py.model.trust import Trust
 from sse_py.recipe.engine.step import Job
 from sse_py.recipe.stores import FrameStore
 from sse_py.tables.utterance import read_rubric
-from sse_py.train.graders import load_grader
 
 MODEL_INPUTS = {
     "data": "prepare_data",
@@ -42,13 +40,6 @@ def initial_folder(job: Job) -> Path:
 
 def trained_scorer(job: Job) -> Ensemble:
     return Ensemble.load(job.inputs["scorer"], job.upstream_options("scorer")["scorer"]["loss"])
-
-
-def read_graders(uncertainty: Path) -> dict[str, Predictor]:
-    """All that stage 11 compared."""
-    states = load_groups(uncertainty / "graders.safetensors")
-    names = read_json(uncertainty / "graders.json")["held_out_auc_rr"]
-    return {name: load_grader(name, states[name]) for name in names}
 
 
 def assemble(job: Job, trust: Trust, policy: Policy) -> Model:

@@ -23,7 +23,7 @@ def fit_policy(
 ) -> Policy:
     """The limits for audio are never stricter than the defaults, however clean the corpus is.
 
-    `novelty` is of held-out speakers, through the channels that the scorer has learnt from.
+    `novelty` is of held-out speakers.
     """
     strictest, measures = Policy(), []
     for utterance in track(utterances, "clipping and noise"):

@@ -98,16 +98,23 @@ def test_a_word_that_sounds_like_a_filler_stays_a_word_of_its_prompt(scorer):
     assert (result.delivery.fillers, result.completeness) == (0, 1)
 
 
+@pytest.fixture(scope="module")
+def as_read(scorer, answer):
+    return fluency_of(scorer, answer[0])
+
+
+def fluency_of(scorer, samples):
+    return scorer.score(samples, sample_rate=RATE).scores["fluency"].value
+
+
 @pytest.mark.parametrize("flaw", ["pauses", "fillers", "slowness"])
-def test_an_open_answer_loses_fluency_step_by_step(scorer, answer, flaw):
+def test_an_open_answer_loses_fluency_step_by_step(scorer, answer, as_read, flaw):
     samples, _, cuts = answer
     insert = um(samples) if flaw == "fillers" else np.zeros(RATE, np.float32)
     worse = [with_inserts(samples, own, insert) for own in (cuts[::2], cuts)]
     if flaw == "slowness":
         worse = [change_voice(samples, 1, tempo) for tempo in (0.8, 0.6)]
-    found = [
-        scorer.score(own, sample_rate=RATE).scores["fluency"].value for own in (samples, *worse)
-    ]
+    found = [as_read, *(fluency_of(scorer, own) for own in worse)]
     assert np.diff(found).max() < -0.1
 
 

@@ -22,6 +22,8 @@ from tests.recipes.helpers import run
 from tests.speech import RATE, say
 
 QUICK = [
+    # The other core has tests of its own, so a second job would only add its start-up.
+    "--nj=1",
     "--set=pseudo.count=8",
     "--set=scorer.folds=2",
     "--set=scorer.epochs=8",

@@ -19,13 +19,12 @@ from sse_py.core.rubric import Rubric
 from sse_py.evaluation.agreement import agreement
 from sse_py.evaluation.judged import Figures, Judged, rounded
 from sse_py.evaluation.results import write_results
-from sse_py.experiments.graders import compare_graders
+from sse_py.experiments.graders import compare_graders, read_graders
 from sse_py.model.calibration import is_doubtful
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
 from sse_py.model.vectors import Response
-from sse_py.recipe.assembly import read_graders
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.declared import declared
 from sse_py.recipe.engine.step import Job, Row, Step, skipped_so_far

@@ -16,6 +16,7 @@ from sse_py.core.files import digest_of, file_digest, seed_of, write_json
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.encoders.devices import choose_device
 from sse_py.experiments import channels as conditions
+from sse_py.experiments.graders import read_graders
 from sse_py.experiments.mixture import TRANSCRIPTS, Trial, WatchedScorer, mixture_figures
 from sse_py.experiments.shifts import (
     MISMATCHED,
@@ -24,7 +25,6 @@ from sse_py.experiments.shifts import (
     shifted_figures,
 )
 from sse_py.model.trust import Trust
-from sse_py.recipe.assembly import read_graders
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.preparation import user_lexicon

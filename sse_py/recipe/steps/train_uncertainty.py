@@ -95,7 +95,7 @@ def _run(job: Job) -> None:
             seed,
         ),
     )
-    novelty = np.array([take.response.novelty for take in takes if take.kind != "spoilt"])
+    novelty = np.array([take.response.novelty for take in takes if take.kind == "clean"])
     policy = fit_policy(sample, heard.hearing, info.aspects[rubric.main_aspect].response, novelty)
     policy = policy.model_copy(update=read_json(job.inputs["listener"] / LIMITS_FILE))
     answers = read_answers(job.inputs["answers"])
