@@ -25,6 +25,6 @@ def scorer():
 def pytest_collection_modifyitems(config, items):
     if config.pluginmanager.hasplugin("xdist"):
         for item in items:
-            # The demo's tests take about as long as all the others.
-            is_demos = item.path.name in ("test_demo.py", "test_slurm.py")
+            # These take about as long as all the others.
+            is_demos = item.path.name in ("test_demo.py", "test_slurm.py", "test_cases.py")
             item.add_marker(pytest.mark.xdist_group(str(is_demos)))

@@ -75,6 +75,8 @@ def decide(evidence: Evidence, policy: Policy, review_rate: float) -> Verdict:
 
 
 def _is_unfamiliar(evidence: Evidence, policy: Policy) -> bool:
+    if evidence.match < 0 and not evidence.is_transcript:
+        return evidence.novelty > max(policy.unfamiliar_above, policy.excusing_novelty)
     is_good = evidence.match >= 0 and (evidence.score or 0) >= policy.good_score
     return evidence.novelty > policy.unfamiliar_above and not is_good
 

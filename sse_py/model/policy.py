@@ -31,7 +31,8 @@ class Policy(BaseModel):
     noise_level: float = -17.0
     """In dB against the loud speech."""
     unfamiliar_above: float = 2.0
-    """Of novelty."""
+    excusing_novelty: float = 3.0
+    """Only past this may the sound be why a reading fails the prompt check."""
     good_score: float = 0.8
     """Damage seldom lifts a score past this, so such speech stands however new its sound."""
     min_answer_words: int = 5

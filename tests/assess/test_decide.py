@@ -21,6 +21,7 @@ ENOUGH = Amount(words=8, speech_seconds=3, seconds=4)
         ({"clipped_share": 0.2, "noise_level": -5}, "review", "clipped noisy", "model"),
         ({"has_rival": True}, "review", "other_voice", "model"),
         ({"novelty": 5}, "review", "unfamiliar", "model"),
+        ({"novelty": 2.5, "match": -3}, "off_prompt", "off_prompt", "lowest"),
         ({"novelty": 5, "score": 0.9}, "scored", "", "model"),
         ({"novelty": 5, "match": -3, "score": -0.5}, "review", "unfamiliar off_prompt", "none"),
         ({"answer": Amount(4, 1.5, 2)}, "review", "too_little_speech", "model"),
