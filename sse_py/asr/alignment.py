@@ -44,6 +44,12 @@ class Alignment:
         return self.spans[:, 3]
 
     @property
+    def spoken_frames(self) -> tuple[int, int]:
+        """Of the words said in their place, and of other speech."""
+        said, other = (int(np.diff(rows[:, -2:]).sum()) for rows in (self.spans, self.extras))
+        return said, other
+
+    @property
     def completeness(self) -> float:
         said, omitted = (len(np.unique(rows[:, 0])) for rows in (self.spans, self.omitted))
         return said / max(said + omitted, 1)

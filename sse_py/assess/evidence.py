@@ -63,7 +63,7 @@ def weigh(
 
 
 def _amount(alignment: Alignment, samples: int) -> Amount:
-    frames = sum(np.diff(rows[:, -2:]).sum() for rows in (alignment.spans, alignment.extras))
+    frames = sum(alignment.spoken_frames)
     return Amount(len(np.unique(alignment.words)), frames / FRAME_RATE, samples / SAMPLE_RATE)
 
 

@@ -65,8 +65,8 @@ class Room:
 
     def is_chance(self, forced: Alignment) -> bool:
         """Whether the prompt's words were picked out of a longer talk that holds no reading."""
-        said, other = (np.diff(rows[:, -2:]).sum() for rows in (forced.spans, forced.extras))
-        return self._is_all_talk and bool(other > said)
+        said, other = forced.spoken_frames
+        return self._is_all_talk and other > said
 
     def own_prompt(self) -> Words:
         """A word that was given, and that the reader did not try, must not be forced on them."""

@@ -1,5 +1,6 @@
 """Where a speaker says "um" or "uh", from the sound alone."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,7 +25,7 @@ class FillerDetector:
     def find(self, hearing: Hearing) -> np.ndarray:
         """[fillers, 2]: where each starts and ends, in the hearing's frames."""
         odds = self.network(filler_inputs(hearing, self.projection))
-        is_on = _window_means(odds[:, None], *SMOOTHING)[:, 0] > 0
+        is_on = _window_means(odds[:, None], [SMOOTHING])[:, 0] > 0
         runs = np.flatnonzero(np.diff(np.r_[False, is_on, False])).reshape(-1, 2)
         sure = [b - a >= MIN_FRAMES and odds[a:b].mean() > MIN_LOG_ODDS for a, b in runs]
         return runs[np.array(sure, bool)]
@@ -47,11 +48,15 @@ def filler_inputs(hearing: Hearing, projection: np.ndarray) -> np.ndarray:
             hearing.frames.tdnn_input.astype(np.float32) @ projection,
         ]
     )
-    return np.hstack([_window_means(tracks, *window) for window in WINDOWS])
+    return _window_means(tracks, WINDOWS)
 
 
-def _window_means(tracks: np.ndarray, first: int, end: int) -> np.ndarray:
-    reach, frames = max(-first, end) + 1, len(tracks)
+def _window_means(tracks: np.ndarray, windows: Sequence[tuple[int, int]]) -> np.ndarray:
+    reach = int(np.abs(windows).max()) + 1
     sums = np.cumsum(np.pad(tracks, [(reach, reach), (0, 0)], "edge"), 0, np.float64)
-    before, through = (sums[reach - 1 + edge :][:frames] for edge in (first, end))
-    return np.asarray((through - before) / (end - first), np.float32)
+
+    def up_to(edge: int) -> np.ndarray:
+        return sums[reach - 1 + edge :][: len(tracks)]
+
+    means = ((up_to(end) - up_to(first)) / (end - first) for first, end in windows)
+    return np.hstack([own.astype(np.float32) for own in means])

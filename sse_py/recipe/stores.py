@@ -27,6 +27,14 @@ PLANTED, NATIVES, TWINS = "planted", "natives", "twins"
 """Indexes in perturb_features' output: prompts with errors, natives' passages and flawed twins."""
 MILD = "mild"
 """In spoil_speech's output, the changes that the scorer has learnt from."""
+REHEARING_INPUTS = {
+    "data": "prepare_data",
+    "frames": "cache_frames",
+    "tdnn": "train_tdnn or reuse_tdnn",
+    "ali": "align",
+    "features": "make_features",
+}
+"""Of a step that changes rated recordings and hears them again."""
 
 
 def cache_beside(frames: Path) -> Path:

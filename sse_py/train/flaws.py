@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
-from sklearn.linear_model import LinearRegression
 
 from sse_py.core.rubric import WORD_SCALE
 from sse_py.features.phone_features import gap_seconds
@@ -25,6 +24,9 @@ class FlawCosts:
 
     @classmethod
     def fit(cls, rated: Sequence[Example]) -> "FlawCosts":
+        # It takes seconds to import, and most steps that load the scorer's code never come here.
+        from sklearn.linear_model import LinearRegression
+
         ratings = np.stack([example.panel_means for example in rated])
         levels = np.nanmean(ratings, axis=1)
         is_good = levels >= np.quantile(levels, WEAKEST_SHARE)

@@ -1,6 +1,6 @@
 """Synthetic hesitations in real speech: pauses, fillers in the speaker's own voice, restarts."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -15,7 +15,7 @@ VOWEL_SECONDS, HUM_SECONDS, GAP_SECONDS = (0.2, 0.6), (0.1, 0.35), (0.0, 0.35)
 FILLER_VOWELS = {"AH": 6.0, "AA": 1.0, "AE": 1.0, "EH": 1.0, "ER": 1.0, "UH": 0.5}
 HUMS = {"M": 4.0, "N": 1.0, "NG": 1.0}
 """How fit each phone is to be drawn out, by the frame."""
-FADE_SAMPLES = FRAME_SAMPLES // 2
+FADE_SAMPLES, MARGIN_FRAMES = FRAME_SAMPLES // 2, 3
 
 
 @dataclass(frozen=True)
@@ -49,6 +49,14 @@ def with_inserts(
         parts += [speech.between(start, cut), insert]
         start = cut
     return np.concatenate([*parts, speech.between(start, end)])
+
+
+def cut_out(
+    speech: AlignedSpeech, words: Sequence[int], inserts: Mapping[int, np.ndarray]
+) -> np.ndarray:
+    """From the first of these words to the last, with a margin."""
+    start, end = speech.extent(words[0], words[-1])
+    return with_inserts(speech, start - MARGIN_FRAMES, end + MARGIN_FRAMES, inserts)
 
 
 def faded(samples: np.ndarray) -> np.ndarray:

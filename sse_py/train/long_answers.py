@@ -10,16 +10,16 @@ from sse_py.train.hesitations import (
     GAP_SECONDS,
     PAUSE_SECONDS,
     AlignedSpeech,
+    cut_out,
     filled_pause,
     restart,
     silence,
-    with_inserts,
 )
 from sse_py.train.perturb import add_noise, change_voice, coloured_noise
 
 SECONDS = (8, 25)
 """Of the sentences that an answer is joined from. Those that are longer stand alone."""
-BREATH_SECONDS, MARGIN_FRAMES, SNR = (0.15, 0.6), 3, 50
+BREATH_SECONDS, SNR = (0.15, 0.6), 50
 HABIT_SHARE, RATES, SLOW_TEMPOS = 0.4, (0.04, 0.3), (0.6, 0.9)
 
 
@@ -48,11 +48,7 @@ def long_answer(
         words = np.unique(speech.alignment.words).tolist()
         inserts = {word: _hesitation(speech, word, habits, rng) for word in words[1:]}
         inserts = {word: sound for word, sound in inserts.items() if len(sound)}
-        start, end = speech.extent(words[0], words[-1])
-        parts += [
-            with_inserts(speech, start - MARGIN_FRAMES, end + MARGIN_FRAMES, inserts),
-            silence(BREATH_SECONDS, rng),
-        ]
+        parts += [cut_out(speech, words, inserts), silence(BREATH_SECONDS, rng)]
         seconds.append(sum(map(len, inserts.values())) / SAMPLE_RATE)
     samples = np.concatenate(parts)
     if habits.tempo != 1:

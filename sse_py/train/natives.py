@@ -10,15 +10,14 @@ from sse_py.asr.phrases import MIN_PAUSE_FRAMES
 from sse_py.train.hesitations import (
     PAUSE_SECONDS,
     AlignedSpeech,
+    cut_out,
     filled_pause,
     silence,
-    with_inserts,
 )
 from sse_py.train.perturb import toward_learner
 
 MIN_WORDS, MAX_WORDS = 4, 14
 """As long as a learner's sentence, or the scorer would know a native by the length."""
-MARGIN_FRAMES = 3
 SHIFTS, TEMPOS, SNRS, CHANNEL_SHARE = (0.9, 1.35), (0.85, 1.05), (25, 50), 0.4
 """Milder than for the TDNN, since the reading must still earn full marks."""
 SLOW_TEMPOS, SLOW_SHARE = (0.45, 0.7), 0.2
@@ -44,7 +43,7 @@ def first_passage(alignment: Alignment) -> range | None:
 
 
 def sound_reading(speech: AlignedSpeech, words: range, rng: np.random.Generator) -> np.ndarray:
-    return _in_another_voice(_cut_out(speech, words, {}), TEMPOS, rng)
+    return _in_another_voice(cut_out(speech, words, {}), TEMPOS, rng)
 
 
 def flawed_reading(
@@ -59,12 +58,7 @@ def flawed_reading(
         for word in rng.permutation(words[1:])[:hesitations]
     }
     tempos = SLOW_TEMPOS if rng.random() < SLOW_SHARE else TEMPOS
-    return _in_another_voice(_cut_out(speech, words, inserts), tempos, rng), int(errors)
-
-
-def _cut_out(speech: AlignedSpeech, words: range, inserts: dict[int, np.ndarray]) -> np.ndarray:
-    start, end = speech.extent(words[0], words[-1])
-    return with_inserts(speech, start - MARGIN_FRAMES, end + MARGIN_FRAMES, inserts)
+    return _in_another_voice(cut_out(speech, words, inserts), tempos, rng), int(errors)
 
 
 def _in_another_voice(

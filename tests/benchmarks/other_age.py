@@ -15,6 +15,7 @@ from pathlib import Path
 import numpy as np
 
 from sse_py.core.config import load_config
+from sse_py.evaluation.judged import ADULT_AGE
 from sse_py.evaluation.markdown import table
 from sse_py.evaluation.rejection import rejection
 from sse_py.experiments.shifts import AGES
@@ -36,7 +37,7 @@ FOLDS = 3
 
 
 def age_of(example):
-    return AGES[int(example.utterance.groups["age"]) < 18]
+    return AGES[int(example.utterance.groups["age"]) < ADULT_AGE]
 
 
 def trial(work, age):

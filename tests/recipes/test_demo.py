@@ -116,7 +116,7 @@ def test_the_recipes_cached_features_are_the_scorers(demo):
             model.scorer.predict(example.features), example.features, example.credit, scorer.rubric
         )
         scored = scorer.score(utterance.audio, phones=phones)
-        if scored.completeness and not scored.filled_pauses:
+        if scored.completeness:
             assert scored.scores["total"].value == pytest.approx(cached.sentence["total"], abs=0.01)
 
 
@@ -131,9 +131,11 @@ def test_a_rerun_skips_everything(demo):
     assert rebuilt(run("--work", demo)) == []
 
 
-def test_an_edited_option_redoes_only_what_follows_from_it(work):
+def test_an_edited_option_redoes_only_what_follows_from_it(demo, work):
     edit = ["--set", "scorer.epochs=1", *QUICK_CHECKS]
     assert rebuilt(run(*stages(work, 9, 10), *edit)) == ["scorer", "listener"]
+    before, after = ((own / "scorer" / "imse.safetensors").read_bytes() for own in (demo, work))
+    assert before != after
     assert "stale" in run(*stages(work, 13), *edit, ok=False)
 
 

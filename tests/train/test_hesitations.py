@@ -5,10 +5,10 @@ import pytest
 
 from sse_py.asr.alignment import Alignment
 from sse_py.audio.prosody import track_prosody
-from sse_py.core.frames import FRAME_SAMPLES
+from sse_py.core.frames import FRAME_SAMPLES, Frames
 from sse_py.experiments.channels import unfamiliar_channels
 from sse_py.text.phones import PHONE_ID
-from sse_py.train.hesitations import AlignedSpeech, drawn_out_filler, filler
+from sse_py.train.hesitations import MARGIN_FRAMES, AlignedSpeech, cut_out, drawn_out_filler, filler
 from sse_py.train.listener.fillers import plant_fillers
 from sse_py.train.long_answers import Habits, long_answer
 from sse_py.train.spoiling import SPOILERS, spoil
@@ -23,6 +23,14 @@ def speech_of(phones):
     frames = 10 * len(phones) + 10
     buzz = np.arange(frames * FRAME_SAMPLES) * HERTZ / RATE % 1 - 0.5
     return AlignedSpeech(buzz.astype(np.float32), Alignment.of(spans), np.full(frames, HERTZ))
+
+
+def test_words_are_cut_out_with_a_margin_from_the_untrimmed_recording():
+    alignment, unused = speech_of(["AH"] * 6).alignment, np.zeros((70, 2))
+    numbered = np.arange(100).repeat(FRAME_SAMPLES)
+    speech = AlignedSpeech.of(numbered, Frames(unused, unused, unused, offset=5), alignment)
+    frames = cut_out(speech, range(2, 4), {}).reshape(-1, FRAME_SAMPLES).max(1)
+    assert frames[[0, -1]] == pytest.approx([30 - MARGIN_FRAMES, 49 + MARGIN_FRAMES], rel=0.01)
 
 
 @pytest.mark.parametrize("make", [filler, drawn_out_filler])

@@ -17,7 +17,7 @@ from sse_py.features.analysis import analyse, hear
 from sse_py.model.familiarity import sound_prints
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.stores import MILD, HearingStore, read_examples, save_features
+from sse_py.recipe.stores import MILD, REHEARING_INPUTS, HearingStore, read_examples, save_features
 from sse_py.train.members import folds_of
 from sse_py.train.perturb import another_take
 from sse_py.train.spoiling import SPOILERS, spoil
@@ -62,13 +62,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=11,
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "tdnn": "train_tdnn or reuse_tdnn",
-        "ali": "align",
-        "features": "make_features",
-    },
+    inputs=REHEARING_INPUTS,
     options=lambda job: [
         job.config.uncertainty.spoilt_sample,
         job.config.scorer.folds,

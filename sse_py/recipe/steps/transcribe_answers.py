@@ -24,7 +24,7 @@ from sse_py.model.listener import Listener
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.preparation import user_lexicon
-from sse_py.recipe.stores import HearingStore, read_examples, save_features
+from sse_py.recipe.stores import REHEARING_INPUTS, HearingStore, read_examples, save_features
 from sse_py.text.prompt import parse_prompt
 from sse_py.train.examples import Example
 from sse_py.train.flaws import FlawCosts
@@ -113,14 +113,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=11,
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "tdnn": "train_tdnn or reuse_tdnn",
-        "ali": "align",
-        "features": "make_features",
-        "listener": "train_listener or reuse_listener",
-    },
+    inputs={**REHEARING_INPUTS, "listener": "train_listener or reuse_listener"},
     options=lambda job: {
         **job.config.uncertainty.model_dump(include=OPTIONS),
         **job.sections("seed"),
