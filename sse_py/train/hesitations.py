@@ -12,7 +12,9 @@ from sse_py.text.phones import PHONE_ID
 
 PAUSE_SECONDS = (0.4, 1.5)
 VOWEL_SECONDS, HUM_SECONDS, GAP_SECONDS = (0.2, 0.6), (0.1, 0.35), (0.0, 0.35)
+BRISK_UH_SECONDS, BRISK_UM_SECONDS, BRISK_HUM_SECONDS = (0.23, 0.36), (0.15, 0.28), (0.09, 0.24)
 FILLER_VOWELS = {"AH": 6.0, "AA": 1.0, "AE": 1.0, "EH": 1.0, "ER": 1.0, "UH": 0.5}
+OPEN_VOWELS = {"AH": 4.0, "AA": 3.0, "AO": 1.5, "ER": 1.0, "AE": 0.5, "EH": 0.5, "UH": 0.3}
 HUMS = {"M": 4.0, "N": 1.0, "NG": 1.0}
 """How fit each phone is to be drawn out, by the frame."""
 FADE_SAMPLES, MARGIN_FRAMES = FRAME_SAMPLES // 2, 3
@@ -97,17 +99,25 @@ def filler(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray | None
     return _swelling(sound, rng)
 
 
-def drawn_out_filler(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray | None:
-    """The same from whole phones, slowed down. It wavers more, as a voice does."""
-    vowel, hum = (_choose(speech, phones, rng) for phones in (FILLER_VOWELS, HUMS))
+def brisk_filler(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray | None:
+    """One as it is said inside a sentence: short, loud from its start, and falling steeply.
+
+    It is made of whole phones, slowed down, so it wavers as a voice does.
+    """
+    vowel, hum = (_choose(speech, phones, rng) for phones in (OPEN_VOWELS, HUMS))
     if vowel is None:
         return None
-    sound = _drawn_out(speech.between(*vowel), _length(VOWEL_SECONDS, rng))
-    if hum is not None and rng.random() < 0.5:
-        ending = _drawn_out(speech.between(*hum), _length(HUM_SECONDS, rng))
+    if hum is None or rng.random() < 0.5:
+        sound = _drawn_out(speech.between(*vowel), _length(BRISK_UH_SECONDS, rng))
+    else:
+        sound = _drawn_out(speech.between(*vowel), _length(BRISK_UM_SECONDS, rng))
+        ending = _drawn_out(speech.between(*hum), _length(BRISK_HUM_SECONDS, rng))
         sound = np.pad(faded(sound), (0, len(ending) - FADE_SAMPLES))
         sound[-len(ending) :] += faded(ending)
-    return _swelling(sound, rng)
+    places = np.cumsum(np.linspace(rng.uniform(1, 1.2), rng.uniform(0.75, 1), len(sound)))
+    sound = np.interp(places[places < len(sound) - 1], np.arange(len(sound)), sound)
+    loudest = np.abs(speech.samples).max() * 0.8
+    return _swelling(sound * loudest / (np.abs(sound).max() + 1e-9), rng, rise=0.15)
 
 
 def restart(speech: AlignedSpeech, word: int, count: int = 1) -> np.ndarray:
@@ -130,8 +140,8 @@ def _drawn_out(phone: np.ndarray, length: int) -> np.ndarray:
     return sound[:length]
 
 
-def _swelling(sound: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    places = [0, rng.uniform(0.02, 0.25), rng.uniform(0.5, 0.95), 1]
+def _swelling(sound: np.ndarray, rng: np.random.Generator, rise: float = 0.25) -> np.ndarray:
+    places = [0, rng.uniform(0.02, rise), rng.uniform(0.5, 0.95), 1]
     swell = np.interp(np.linspace(0, 1, len(sound)), places, [0, 1, rng.uniform(0.5, 1), 0])
     return np.asarray(sound * swell * rng.uniform(0.5, 1.2), np.float32)
 

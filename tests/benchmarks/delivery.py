@@ -18,7 +18,7 @@ from sse_py.recipe.stores import HearingStore
 from sse_py.tables.utterance import read_utterances
 from sse_py.train.hesitations import AlignedSpeech, filler, with_inserts
 from sse_py.train.perturb import change_voice
-from tests.speech import RATE, spoken_filler
+from tests.speech import RATE, say, spoken_filler
 
 SPEAKERS, SENTENCES, SHARES, TEMPOS = 10, 4, (0.1, 0.2, 0.4), (0.85, 0.7, 0.55)
 
@@ -78,6 +78,28 @@ def found_fillers(scorer, readings):
         yield name, int(np.isfinite(found).sum()), np.nanmean(found)
 
 
+def own_fillers(scorer, readings):
+    """The voice says the whole sentence, so a filler has its tune and may run into a word."""
+
+    def trial(seed):
+        rng, words = np.random.default_rng(seed), readings[seed][1].lower().split()
+        at, sound = rng.integers(1, len(words)), rng.choice(["um", "uh"])
+        text, slowness = " ".join(words), rng.uniform(1.1, 1.4)
+        filled = f"{' '.join(words[:at])}, {sound}, {' '.join(words[at:])}"
+        plain, hesitant = (say(own, slowness, "ljspeech") for own in (text, filled))
+        spoken = (scorer.score(own, sample_rate=RATE) for own in (plain, hesitant))
+        read = scorer.score(hesitant, text, sample_rate=RATE)
+        before, after = spoken
+        return (
+            bool(read.filled_pauses),
+            bool(after.filled_pauses),
+            len(after.words) > len(before.words),
+        )
+
+    found = np.array(list(side_by_side(trial, range(len(readings)))))
+    return len(found), *found.mean(0)
+
+
 def ladders(scorer, answers):
     def joined(own, share=0, make=None):
         return np.concatenate([planted(s, share, make, n) for n, (s, _) in enumerate(own)])
@@ -125,6 +147,8 @@ if __name__ == "__main__":
     print(
         table(["Filler", "planted", "found"], found_fillers(scorer, list(map(reading, test[::4]))))
     )
+    header = ["sentences", "found with a prompt", "found without", "a word more"]
+    print("\n" + table(header, [own_fillers(scorer, list(map(reading, test[::12])))]))
     speakers = [
         own for own in members_by(u.speaker for u in test).values() if len(own) >= SENTENCES
     ]

@@ -8,7 +8,7 @@ from sse_py.audio.prosody import track_prosody
 from sse_py.core.frames import FRAME_SAMPLES, Frames
 from sse_py.experiments.channels import unfamiliar_channels
 from sse_py.text.phones import PHONE_ID
-from sse_py.train.hesitations import MARGIN_FRAMES, AlignedSpeech, cut_out, drawn_out_filler, filler
+from sse_py.train.hesitations import MARGIN_FRAMES, AlignedSpeech, brisk_filler, cut_out, filler
 from sse_py.train.listener.fillers import plant_fillers
 from sse_py.train.long_answers import Habits, long_answer
 from sse_py.train.spoiling import SPOILERS, spoil
@@ -33,7 +33,7 @@ def test_words_are_cut_out_with_a_margin_from_the_untrimmed_recording():
     assert frames[[0, -1]] == pytest.approx([30 - MARGIN_FRAMES, 49 + MARGIN_FRAMES], rel=0.01)
 
 
-@pytest.mark.parametrize("make", [filler, drawn_out_filler])
+@pytest.mark.parametrize("make", [filler, brisk_filler])
 @pytest.mark.parametrize("seed", range(4))
 def test_a_filler_is_long_and_near_the_speakers_pitch(make, seed):
     sound = make(speech_of(["AH", "M", "S"]), np.random.default_rng(seed))

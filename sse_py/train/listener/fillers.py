@@ -12,7 +12,7 @@ from sse_py.model.perceptron import Perceptron
 from sse_py.train.hesitations import (
     GAP_SECONDS,
     AlignedSpeech,
-    drawn_out_filler,
+    brisk_filler,
     filler,
     restart,
     silence,
@@ -21,10 +21,10 @@ from sse_py.train.hesitations import (
 from sse_py.train.perceptron import TrainablePerceptron, fit_perceptron
 from sse_py.train.perturb import add_noise, coloured_noise, random_channel
 
-SECONDS_AN_INSERT = 1.5
+SECONDS_AN_INSERT, BRISK_SHARE = 1.5, 0.8
 RESTART_SHARE, GAP_SHARE, CHANNEL_SHARE, SNRS = 0.25, 0.7, 0.3, (25, 55)
 UNKNOWN = -1
-COMPONENTS, WIDTH, DROPOUT, EPOCHS = 128, 48, 0.3, 4
+COMPONENTS, WIDTH, DROPOUT, EPOCHS = 48, 48, 0.3, 4
 
 
 def plant_fillers(speech: AlignedSpeech, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
@@ -40,7 +40,7 @@ def plant_fillers(speech: AlignedSpeech, rng: np.random.Generator) -> tuple[np.n
     inserts, count = {}, 1 + int(frames / FRAME_RATE / SECONDS_AN_INSERT)
     for word in sorted(rng.permutation(words)[:count], reverse=True):
         is_filler = rng.random() >= RESTART_SHARE
-        make = (filler, drawn_out_filler)[rng.integers(2)]
+        make = brisk_filler if rng.random() < BRISK_SHARE else filler
         if (sound := make(speech, rng) if is_filler else restart(speech, word)) is None:
             continue
         before, after = (
