@@ -59,7 +59,7 @@ def run(args: Namespace) -> int:
     }
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect}
     results = {**figures, **described, "recordings": counts, "skipped": skipped}
-    write_results(results, judged[next(iter(figures))], args.out)
+    write_results(results, judged[next(iter(figures))], rubric.scale, args.out)
     columns = ["count", "pcc", "rmse", "qwk"]
     lines = ([s, a, *map(f.get, columns)] for s, own in figures.items() for a, f in own.items())
     show(table(["set", "aspect", *columns], lines))

@@ -33,9 +33,13 @@ def members_by(keys: Iterable[str]) -> dict[str, np.ndarray]:
     return {key: np.array(members[key]) for key in sorted(members)}
 
 
+def band_edges(scale: Scale) -> list[float]:
+    return [round(scale.low + share * scale.span, 6) for share in BAND_EDGES]
+
+
 def bands(values: np.ndarray, scale: Scale) -> dict[str, np.ndarray]:
     """For each band's name, which values are in it. A band includes its upper edge."""
-    edges = [round(scale.low + share * scale.span, 6) for share in BAND_EDGES]
+    edges = band_edges(scale)
     names = [f"up to {edges[0]:g}", *(f"over {edge:g}" for edge in edges)]
     band_of = np.searchsorted(edges, values)
     return {name: band_of == index for index, name in enumerate(names)}

@@ -2,7 +2,10 @@
 
 import base64
 import io
-from collections.abc import Callable, Sequence
+import itertools
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -11,7 +14,8 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sse_py.core.files import write_file
-from sse_py.core.metrics import rmse
+from sse_py.core.metrics import band_edges, rmse
+from sse_py.core.rubric import Scale
 from sse_py.evaluation.intervals import CURVE_SHARES, rejection_figures
 from sse_py.evaluation.judged import Figures, Judged, scores_and_ratings
 from sse_py.evaluation.markdown import HEADINGS, flatten
@@ -19,23 +23,26 @@ from sse_py.report.pages import STATIC, render_page
 
 BLUE, PALE, ORANGE, GREY = "#1a5fb4", "#86b1e8", "#b8480b", "#566372"
 MAX_CALIBRATION_BINS, MIN_IN_A_BIN = 10, 10
+_FOLDERS = re.compile(r"(?<![^\s'\"(])(/|[A-Za-z]:\\|\\\\).*[/\\]")
 
 
-def write_page(results: Figures, judged: Sequence[Judged], path: Path) -> None:
+def write_page(results: Figures, judged: Sequence[Judged], scale: Scale, path: Path) -> None:
     """`judged` is the first set of `results`."""
     split, aspect = next(iter(results["recordings"])), results["main_aspect"]
     main = results[split][aspect]
     rated = [item for item in judged if aspect in item.utterance.ratings]
     scores, ratings = scores_and_ratings(rated, aspect)
     stds = np.array([item.estimates[aspect].std for item in rated])
+    spans = _band_spans(scale)
+    bands = dict(zip(spans, main["bands"].values(), strict=True))
     drawings: dict[str, Callable[[Axes], None]] = {
         "scatter": lambda axes: _scatter(axes, scores, ratings),
-        "bands": lambda axes: _bands(axes, main["bands"]),
+        "bands": lambda axes: _bands(axes, bands),
         "rejection": lambda axes: _rejection(axes, scores, ratings, stds),
         "calibration": lambda axes: _calibration(axes, scores, ratings, stds),
     }
     intervals = flatten(main.get("uncertainty", {}).get("groups", {}))
-    groups = flatten({**main["groups"], "rating": main["bands"]})
+    groups = flatten({**main["groups"], "rating": bands})
     page = render_page(
         "evaluation.html",
         style=Markup((STATIC / "style.css").read_text(encoding="utf-8")),
@@ -43,6 +50,10 @@ def write_page(results: Figures, judged: Sequence[Judged], path: Path) -> None:
         split=split,
         aspect=aspect,
         main=main,
+        scale=scale,
+        bands=spans,
+        unrated=len(judged) - len(rated),
+        left_out=_by_cause(row for row in results["skipped"] if row["split"] == split),
         counts=results["recordings"][split],
         agreement=results[split],
         charts={name: _chart(draw) for name, draw in drawings.items() if rated},
@@ -50,6 +61,19 @@ def write_page(results: Figures, judged: Sequence[Judged], path: Path) -> None:
         channels=results.get("shifts", {}).get("channels"),
     )
     write_file(path, page)
+
+
+def _band_spans(scale: Scale) -> list[str]:
+    edges = itertools.pairwise([scale.low, *band_edges(scale), scale.high])
+    return [f"{'over ' * (low > scale.low)}{low:g} to {high:g}" for low, high in edges]
+
+
+def _by_cause(skipped: Iterable[Figures]) -> dict[str, list[str]]:
+    """The page may be shared, so it names no folder."""
+    names = defaultdict(list)
+    for row in skipped:
+        names[_FOLDERS.sub("", row["cause"])].append(_FOLDERS.sub("", row["id"]))
+    return dict(sorted(names.items(), key=lambda pair: -len(pair[1])))
 
 
 def _chart(draw: Callable[[Axes], None]) -> str:

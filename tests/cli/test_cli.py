@@ -159,7 +159,13 @@ def test_evaluate_compares_the_rated_aspects_on_another_scale(tmp_path):
     assert results["test"]["accuracy"]["pcc"] > 0.9
     assert results["test"]["accuracy"]["rmse"] < 1
     assert results["recordings"] == {"test": {"scored": 3, "skipped": 1}}
-    assert (tmp_path / "out" / "index.html").read_text().count("data:image/png") == 4
+    page = (tmp_path / "out" / "index.html").read_text()
+    assert page.count("data:image/png") == 4
+    low, high = results["scale"]
+    for stated in (f"from {low:g} to {high:g}", "bands are of the rating", "There is no file gone"):
+        assert stated in page
+    assert ("95% interval" in page) == bool(results["test"]["accuracy"]["ci95"])
+    assert str(tmp_path) not in page
     assert "gone" in (tmp_path / "out" / "RESULTS.md").read_text()
 
 

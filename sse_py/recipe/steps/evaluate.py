@@ -80,7 +80,9 @@ def _run(job: Job) -> None:
         results["shifts"] = channels | ages
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
     results |= {"systems": systems, "skipped": skipped, "times": _times(job, started)}
-    write_results({**systems[exported], **described, **results}, sets["test"], job.folder)
+    write_results(
+        {**systems[exported], **described, **results}, sets["test"], rubric.scale, job.folder
+    )
 
 
 def _respond(scorer: Ensemble, examples: Sequence[Example], what: str) -> list[Response]:
