@@ -143,6 +143,7 @@ class Assessment(BaseModel):
     audio_path: str | None = None
     audio_digest: str | None = None
     speaker: str | None = None
+    date: str | None = None
     text: str | None = None
     text_source: Literal["prompt", "transcript"] | None = None
     choices: list[Choice] | None = None

@@ -13,6 +13,7 @@ from sse_py.core.errors import RecordingError
 from sse_py.core.files import bytes_digest, digest_of
 from sse_py.core.progress import Progress
 from sse_py.core.threads import side_by_side
+from sse_py.tables.dates import order_of, parse_date
 from sse_py.tables.table import MISSING, SCORING_COLUMNS, TableRow
 
 log = logging.getLogger(__name__)
@@ -25,16 +26,22 @@ class TableScoring:
 
     def score(self, rows: Sequence[TableRow]) -> Iterator[Assessment]:
         settings, resumed = self._scorer.digest(), 0
-        progress = Progress("scoring", len(rows))
+        progress, dates = Progress("scoring", len(rows)), _dates_of(rows)
 
         def look_up(row: TableRow) -> tuple[TableRow, str, Assessment | None]:
-            facts = [row.id, row.cells, row.fault, str(row.audio.absolute())]
+            facts = [
+                row.id,
+                row.cells,
+                dates.get(row.get("date")),
+                row.fault,
+                str(row.audio.absolute()),
+            ]
             key = digest_of([settings, *facts, _audio_digest(row.audio)])
             return row, key, self._journal.get(key)
 
         def score(found: tuple[TableRow, str, Assessment | None]) -> tuple[str, Assessment, bool]:
             row, key, kept = found
-            return key, kept or self._score(row), kept is not None
+            return key, kept or self._score(row, dates.get(row.get("date"))), kept is not None
 
         for key, assessment, was_kept in side_by_side(score, map(look_up, rows)):
             if not was_kept:
@@ -50,7 +57,7 @@ class TableScoring:
         """The rows scored so far, again, without holding them all in memory."""
         return filter(None, map(self._journal.get, self._keys))
 
-    def _score(self, row: TableRow) -> Assessment:
+    def _score(self, row: TableRow, date: str | None) -> Assessment:
         given: dict[str, Any] = {name: row.get(name) or None for name in SCORING_COLUMNS}
         if row.get("timed").lower() in MISSING:
             given["timed"] = None
@@ -60,8 +67,23 @@ class TableScoring:
         else:
             assessment = self._scorer.score(row.audio, **given, id=row.id)
         return assessment.model_copy(
-            update={"audio": row.get("audio"), "speaker": row.get("speaker") or None}
+            update={"audio": row.get("audio"), "speaker": row.get("speaker") or None, "date": date}
         )
+
+
+def _dates_of(rows: Sequence[TableRow]) -> dict[str, str]:
+    """By cell. A score does not depend on its date, so one that cannot be read stops nothing."""
+    cells = [row.get("date") for row in rows if row.get("date").lower() not in MISSING]
+    order, dates, faults = order_of(cells), {}, []
+    for cell in dict.fromkeys(cells):
+        try:
+            dates[cell] = parse_date(cell, order).isoformat()
+        except ValueError as error:
+            faults.append(str(error))
+    if faults:
+        undated = sum(cell not in dates for cell in cells)
+        log.warning("%d rows get no date: %r. Write dates as 2027-01-31", undated, faults[0])
+    return dates
 
 
 def _audio_digest(path: Path) -> str:

@@ -68,6 +68,12 @@ def probe(path: Path) -> tuple[int, int]:
         return stream.sample_rate, stream.channels
 
 
+def creation_time(data: bytes) -> str:
+    """The tag that a phone gives its recording, or nothing. `load_audio` must have read it."""
+    with _open(data) as container:
+        return container.metadata.get("creation_time", "")
+
+
 def to_frame(samples: np.ndarray, rate: int) -> av.AudioFrame:
     frame = av.AudioFrame.from_ndarray(samples.astype(np.float32)[None], "flt", "mono")
     frame.sample_rate = rate

@@ -74,11 +74,19 @@ def build_parser() -> argparse.ArgumentParser:
     _add_results(report)
     _add_path(report, "--out", "DIR", "a new folder, or an earlier report's", required=True)
 
-    serve = command("serve", "serve the HTTP API, a page for learners and the review desk")
+    serve = command("serve", "serve the HTTP API, a page for learners, a class and the review desk")
     serve.add_argument(
         "--host", default="127.0.0.1", help="beyond loopback, set SSE_TOKEN; default: %(default)s"
     )
     serve.add_argument("--port", type=int, default=8000, help="default: %(default)s")
+    serve.add_argument(
+        "--class", dest="class_folder", type=Path, metavar="DIR",
+        help="a teacher's pages, with everything kept in this folder",
+    )  # fmt: skip
+    serve.add_argument(
+        "--allow-origin", action="append", metavar="ORIGIN",
+        help="let this site's pages call /v1/score, as in https://app.example.org; may be repeated",
+    )  # fmt: skip
     _add_path(serve, "--review", "RESULTS.jsonl", "open these results at the review desk")
     serve.add_argument(
         "--workers", type=_at_least(1), default=2, metavar="N",

@@ -16,6 +16,14 @@ class RecordingError(UserError):
         self.code = code
 
 
+class NotFoundError(UserError):
+    """What a client names is not there, or no longer."""
+
+
+class StoreError(UserError):
+    """A fault of the disk or of a database, and not of what was to be saved."""
+
+
 def cause_of(error: UserError | OSError) -> str:
     """An error as a command prints it."""
     if isinstance(error, OSError) and error.filename:

@@ -11,7 +11,7 @@ from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment
 from sse_py.assess.reasons import OFF_PROMPT
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_user_text
-from sse_py.core.rubric import Rubric, Scale, Score
+from sse_py.core.rubric import Rubric, Scale
 
 MAKE_ONE = "`sse score --table FILE --out results.jsonl` writes one."
 
@@ -44,9 +44,6 @@ class ClassResults:
                 assessment.scores = assessment.words_correct_per_minute = None
                 assessment.completeness = None
         return cls(path, assessments, Rubric(aspects=names, scale=Scale(low=low, high=high)))
-
-    def main_score(self, assessment: Assessment) -> Score | None:
-        return assessment.scores[self.rubric.main_aspect] if assessment.scores else None
 
     def final_scores(self, position: int) -> dict[str, float]:
         """A person's where there is one, and else the model's."""

@@ -1,8 +1,10 @@
-"""What a class has in common: the spread of its scores, and the sounds that it misses."""
+"""What readings have in common: the spread of their scores, and the sounds that they miss."""
 
+import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
@@ -12,6 +14,9 @@ from sse_py.text.prompt import bare
 
 BINS = 10
 SOUNDS_SHOWN = 10
+LATEST_READINGS = 10
+"""A pupil's weakest sounds are of these, since older faults may be mended."""
+Z_90 = 1.645
 
 
 @dataclass
@@ -25,7 +30,41 @@ class Sound:
 
 
 def missed_sounds(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]:
-    """By IPA, most missed first. A word that was skipped says nothing of its sounds."""
+    """By IPA, most missed first."""
+    return sorted(_missed(assessments), key=lambda p: (-p[1].missed, p[1].said))[:SOUNDS_SHOWN]
+
+
+def weakest_sounds(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]:
+    """By the share that is surely missed, so that neither a common nor a rare sound leads."""
+
+    def weakness(pair: tuple[str, Sound]) -> float:
+        return share_interval(pair[1].missed, pair[1].said)[0]
+
+    return sorted(_missed(assessments), key=weakness, reverse=True)[:SOUNDS_SHOWN]
+
+
+def shown_sounds(sounds: Iterable[tuple[str, Sound]]) -> list[dict[str, Any]]:
+    return [
+        {
+            "ipa": ipa,
+            "said": sound.said,
+            "missed": sound.missed,
+            "heard": [heard for heard, _ in sound.heard.most_common(2)],
+            "words": [word for word, _ in sound.words.most_common(3)],
+        }
+        for ipa, sound in sounds
+    ]
+
+
+def share_interval(count: int, total: int) -> tuple[float, float]:
+    """Wilson's, at 90%."""
+    spread = Z_90 * math.sqrt(count * (total - count) / total + Z_90**2 / 4)
+    middle, weight = count + Z_90**2 / 2, total + Z_90**2
+    return (middle - spread) / weight, (middle + spread) / weight
+
+
+def _missed(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]:
+    """A word that was skipped says nothing of its sounds."""
     sounds: dict[str, Sound] = defaultdict(Sound)
     for word in (w for a in assessments for w in a.words if w.was_said):
         pairs = zip(word.phones, word.missed, strict=True)
@@ -36,8 +75,7 @@ def missed_sounds(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]:
                 sound.missed += 1
                 sound.heard.update([phone.heard_ipa] * differs)
                 sound.words[bare(word.text).lower()] += 1
-    missed = (pair for pair in sounds.items() if pair[1].missed)
-    return sorted(missed, key=lambda pair: (-pair[1].missed, pair[1].said))[:SOUNDS_SHOWN]
+    return [pair for pair in sounds.items() if pair[1].missed]
 
 
 def distribution(values: Sequence[float], scale: Scale) -> list[tuple[float, float, int]]:

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import Any
 
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
 
 PACKAGE = Path(__file__).parents[1]
 STATIC = PACKAGE / "report" / "static"
@@ -17,6 +18,9 @@ _ENVIRONMENT = Environment(
 )
 _ENVIRONMENT.filters["figure"] = lambda value, digits=3: (
     "–" if value is None else f"{value:.{digits}f}"
+)
+_ENVIRONMENT.globals["scripts"] = lambda folder, *names: Markup("").join(
+    Markup('<script src="{}/{}.js"></script>').format(folder, name) for name in names
 )
 
 

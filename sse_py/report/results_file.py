@@ -1,6 +1,7 @@
 """Many results in one file: JSON Lines, or CSV for a spreadsheet."""
 
 import csv
+import io
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
@@ -35,6 +36,13 @@ def spreadsheet_safe(cells: Iterable[Any]) -> list[Any]:
         f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
         for cell in cells
     ]
+
+
+def spreadsheet_of(rows: Iterable[Iterable[Any]]) -> bytes:
+    """CSV, with the byte-order mark that Excel needs to read UTF-8."""
+    text = io.StringIO()
+    csv.writer(text).writerows(map(spreadsheet_safe, rows))
+    return text.getvalue().encode("utf-8-sig")
 
 
 def write_results_file(path: Path, results: Iterable[Result], aspects: Sequence[str]) -> None:
@@ -88,6 +96,7 @@ def _columns(result: Result, aspects: Sequence[str]) -> Iterator[tuple[str, Any]
     if isinstance(result, Assessment):
         for name in Delivery.model_fields:
             yield name, result.delivery and getattr(result.delivery, name)
+        yield "date", result.date
 
 
 def reading_columns(reading: TimedReading | None) -> Iterator[tuple[str, Any]]:

@@ -1,10 +1,11 @@
-"""A results file as a static site: a class view, and a page for each recording."""
+"""A results file as a static site: a class view, and a page for each pupil and each recording."""
 
+import json
 import logging
 import math
 import re
 import shutil
-from collections import Counter
+from collections import Counter, defaultdict
 from functools import partial
 from pathlib import Path
 from statistics import median
@@ -20,9 +21,16 @@ from sse_py.core.progress import Progress
 from sse_py.core.threads import worker_count
 from sse_py.report.audio_finder import AudioFinder
 from sse_py.report.class_results import ClassResults
-from sse_py.report.class_summary import distribution, missed_sounds
+from sse_py.report.class_summary import (
+    LATEST_READINGS,
+    distribution,
+    missed_sounds,
+    shown_sounds,
+    weakest_sounds,
+)
 from sse_py.report.pages import STATIC, render_page
 from sse_py.report.playback import as_flac, trace_of
+from sse_py.report.rows import Row, described, figures, pupil_key, shown_rubric
 from sse_py.report.shown import FILE_FAULTS, shown, shown_id
 
 MARKER = ".sse-report"
@@ -44,7 +52,7 @@ def write_site(results: ClassResults, folder: Path) -> None:
     _prepare(folder)
     shutil.copytree(STATIC, folder / "static", copy_function=shutil.copyfile, dirs_exist_ok=True)
     count, finder = len(results.assessments), AudioFinder(results.path)
-    write = partial(_write_recording, folder / "recordings", count)
+    write = partial(_write_recording, folder / "recordings")
     pages = (
         _Page(place + 1, own, results.by_person(place), results.status(place), _audio(finder, own))
         for place, own in enumerate(results.assessments)
@@ -58,6 +66,12 @@ def write_site(results: ClassResults, folder: Path) -> None:
         progress.update(faults.total())
     for fault in filter(None, faults):
         log.warning("%d of %d pages have no audio. %s", faults[fault], count, fault)
+    pupils = _pupils(results)
+    for number, places in enumerate(pupils, 1):
+        write_file(folder / "pupils" / f"{number}.html", _pupil_page(results, number, places))
+    listed = {"rubric": shown_rubric(results.rubric), "rows": _rows(results, pupils)}
+    # A script, since a page that is opened as a file may not fetch one.
+    write_file(folder / "static" / "rows.js", f"const REPORT = {json.dumps(listed)};\n")
     write_file(folder / "index.html", _class_page(results))
 
 
@@ -68,7 +82,7 @@ def _prepare(folder: Path) -> None:
     (folder / "recordings").mkdir(parents=True, exist_ok=True)
     write_file(folder / MARKER, "`sse report` may replace the report in this folder.\n")
     (folder / "index.html").unlink(missing_ok=True)
-    for path in (folder / "recordings").iterdir():
+    for path in [*folder.glob("recordings/*"), *folder.glob("pupils/*")]:
         if re.fullmatch(r"\d+\.(html|sse\.flac)", path.name):
             path.unlink()
 
@@ -80,7 +94,7 @@ def _audio(finder: AudioFinder, assessment: Assessment) -> Path | str:
         return str(error)
 
 
-def _write_recording(folder: Path, count: int, page: _Page) -> str | None:
+def _write_recording(folder: Path, page: _Page) -> str | None:
     """Returns why the page has no audio, if it has none."""
     data: dict[str, Any] = {
         "assessment": shown(page.assessment) | {"status": page.status},
@@ -94,9 +108,35 @@ def _write_recording(folder: Path, count: int, page: _Page) -> str | None:
             data |= {"audio": name, "trace": trace_of(samples).model_dump()}
         except RecordingError as error:
             data["audio_fault"] = FILE_FAULTS.get(error.code, str(error))
-    html = render_page("recording.html", number=page.number, count=count, data=data)
+    html = render_page("recording.html", number=page.number, data=data)
     write_file(folder / f"{page.number}.html", html)
     return data["audio_fault"]
+
+
+def _pupils(results: ClassResults) -> list[list[int]]:
+    """The places of each one's recordings."""
+    places = defaultdict(list)
+    for place, assessment in enumerate(results.assessments):
+        places[pupil_key(assessment.speaker or "")].append(place)
+    return [own for name, own in places.items() if name]
+
+
+def _rows(results: ClassResults, pupils: list[list[int]]) -> list[Row]:
+    pupil_of = {place: number for number, own in enumerate(pupils, 1) for place in own}
+    return [
+        {"key": place + 1, "pupil_key": pupil_of.get(place), "status": results.status(place)}
+        | described(shown_id(own) or str(place + 1), own.speaker, own.text, own.date)
+        | figures(own, results.by_person(place))
+        | {"is_unread": own.status == "off_prompt"}
+        for place, own in enumerate(results.assessments)
+    ]
+
+
+def _pupil_page(results: ClassResults, number: int, places: list[int]) -> str:
+    own = [results.assessments[place] for place in places]
+    latest = sorted(own, key=lambda assessment: assessment.date or "")[-LATEST_READINGS:]
+    sounds = shown_sounds(weakest_sounds(latest))
+    return render_page("pupil.html", number=number, name=own[0].speaker, sounds=sounds)
 
 
 def _class_page(results: ClassResults) -> str:
@@ -107,13 +147,10 @@ def _class_page(results: ClassResults) -> str:
     return render_page(
         "class.html",
         title=results.path.stem,
-        results=results,
-        shown_id=shown_id,
-        assessments=assessments,
+        count=len(assessments),
         rubric=rubric,
-        has_speakers=any(assessment.speaker for assessment in assessments),
         statuses=Counter(map(results.status, places)),
         median=median(values) if values else None,
         distribution=distribution(values, rubric.scale) if values else [],
-        sounds=missed_sounds(assessments),
+        sounds=shown_sounds(missed_sounds(assessments)),
     )

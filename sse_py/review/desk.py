@@ -1,7 +1,5 @@
 """A results file with its reviews: what to hear next, and the final table."""
 
-import csv
-import io
 import itertools
 import logging
 from collections import Counter
@@ -10,13 +8,14 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
-from sse_py.assess import reasons
 from sse_py.assess.assessment import Assessment
-from sse_py.core.errors import RecordingError, UserError
+from sse_py.core.errors import NotFoundError, RecordingError
 from sse_py.core.files import digest_of
 from sse_py.report.audio_finder import AudioFinder
 from sse_py.report.class_results import ClassResults
-from sse_py.report.results_file import reading_columns, spreadsheet_safe
+from sse_py.report.results_file import reading_columns, spreadsheet_of
+from sse_py.report.shown import shown_id
+from sse_py.review.queue import Waiting, check_scores, doubt_of, is_flagged
 from sse_py.review.store import ReviewStore
 from sse_py.tables.table import TIMED_COLUMNS
 
@@ -25,13 +24,9 @@ REVIEWS_SUFFIX = ".reviews.sqlite"
 log = logging.getLogger(__name__)
 
 
-class BadScoreError(UserError):
-    """The reviewer's mistake, and not the store's."""
-
-
 class Desk:
     def __init__(self, path: Path) -> None:
-        self.results = ClassResults.read(path)
+        self.results, self.name = ClassResults.read(path), path.name
         self.rubric, self.audio = self.results.rubric, AudioFinder(path)
         self._keys = list(map(_key, self.results.assessments))
         self.recordings = dict(zip(self._keys, self.results.assessments, strict=True))
@@ -59,39 +54,41 @@ class Desk:
         return f"found no reviews in {path}, so no score is a person's.{advice}"
 
     def most_doubtful_first(self) -> list[str]:
-        """Flagged recordings lead, and of those, the ones that may not be readings at all."""
+        recordings = self.recordings
+        return sorted(recordings, key=lambda k: doubt_of(recordings[k], self.rubric), reverse=True)
 
-        def doubt(key: str) -> tuple[bool, bool, float]:
-            assessment = self.recordings[key]
-            score = self.results.main_score(assessment)
-            is_unread = assessment.has_reason(
-                reasons.OFF_PROMPT, reasons.WEAK_MATCH, reasons.OTHER_VOICE
-            )
-            return is_flagged(assessment), is_unread, score.std if score else float("inf")
+    def queue(self) -> list[Waiting]:
+        ordered = ((key, self.recordings[key]) for key in self.most_doubtful_first())
+        return [Waiting(key, shown_id(own), own.speaker, is_flagged(own)) for key, own in ordered]
 
-        return sorted(self.recordings, key=doubt, reverse=True)
+    def scores(self) -> dict[str, dict[str, float]]:
+        return self.store.scores()
 
-    def record(self, key: str, scores: Mapping[str, float | None]) -> None:
-        scale = self.rubric.scale
-        for aspect, score in scores.items():
-            if aspect not in self.rubric.aspects:
-                raise BadScoreError(f"There is no aspect {aspect!a}.")
-            if score is not None and not scale.low <= score <= scale.high:
-                raise BadScoreError(f"{scale.complaint(aspect, score)}.")
-        self.store.record(key, self.recordings[key].id, scores)
+    def assessment(self, key: str) -> Assessment:
+        if key not in self.recordings:
+            raise NotFoundError("The results file has no such recording.")
+        return self.recordings[key]
+
+    def audio_of(self, key: str) -> Path:
+        return self.audio.find(self.assessment(key))
+
+    def record(self, key: str, scores: Mapping[str, float | None], given_by: str = "") -> None:
+        """A results file's reviews do not say whose they are."""
+        assessment = self.assessment(key)
+        check_scores(scores, self.rubric)
+        self.store.record(key, assessment.id, scores)
 
     def export(self, people_only: bool = False) -> bytes:
-        """A CSV table of the final scores. Excel needs its byte-order mark to read UTF-8."""
-        text = io.StringIO()
-        csv.writer(text).writerows(map(spreadsheet_safe, self._rows(people_only)))
-        return text.getvalue().encode("utf-8-sig")
+        """A table of the final scores."""
+        return spreadsheet_of(self._rows(people_only))
 
     def _rows(self, people_only: bool) -> Iterator[list[Any]]:
         results, aspects, uses = self.reviewed_results(), self.rubric.aspects, Counter[str]()
         sources = [f"{aspect}_by" for aspect in aspects]
         is_timed = not people_only and any(own.reading for own in results.assessments)
-        timed = TIMED_COLUMNS if is_timed else ()
-        yield ["id", "audio", "speaker", "text", *aspects, *sources, "model_status", *timed]
+        is_dated = any(own.date for own in results.assessments)
+        more = [*TIMED_COLUMNS] * is_timed + ["date"] * is_dated
+        yield ["id", "audio", "speaker", "text", *aspects, *sources, "model_status", *more]
         for place in dict(zip(self._keys, itertools.count(), strict=False)).values():
             assessment, by_person = results.assessments[place], results.by_person(place)
             final = by_person if people_only else results.final_scores(place)
@@ -102,10 +99,10 @@ class Desk:
             uses[name] += 1
             name += f" ({uses[name]})" if uses[name] > 1 else ""
             described = [name, self._path_of(assessment), assessment.speaker, assessment.text]
-            figures = assessment.model_dump(include=set(timed)) | dict(
+            figures = assessment.model_dump(include=set(more)) | dict(
                 reading_columns(assessment.reading)
             )
-            yield [*described, *scores, *givers, assessment.status, *map(figures.get, timed)]
+            yield [*described, *scores, *givers, assessment.status, *map(figures.get, more)]
 
     def _path_of(self, assessment: Assessment) -> str | None:
         """Blank where another take stands in its place, which the scores are not for."""
@@ -114,11 +111,6 @@ class Desk:
         except RecordingError as error:
             log.warning("%a: %s", assessment.id, error)
             return assessment.audio_path if error.code == "missing_audio" else None
-
-
-def is_flagged(assessment: Assessment) -> bool:
-    """A recording that is off the prompt gets the lowest score, so a person should confirm it."""
-    return assessment.status in ("review", "off_prompt")
 
 
 def _key(assessment: Assessment) -> str:

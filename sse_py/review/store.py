@@ -1,11 +1,11 @@
 """A reviewer's scores in SQLite. Each is on disk before `record` returns, and none is erased."""
 
 import sqlite3
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from collections.abc import Mapping
+from contextlib import AbstractContextManager
 from pathlib import Path
 
-from sse_py.core.errors import UserError
+from sse_py.core.database import transaction
 
 REVIEWS_FORMAT = 1
 SCHEMA = f"""
@@ -52,13 +52,5 @@ class ReviewStore:
                 [(recording, id, aspect, score) for aspect, score in scores.items()],
             )
 
-    @contextmanager
-    def _connect(self) -> Iterator[sqlite3.Connection]:
-        try:
-            with closing(sqlite3.connect(self.path)) as database, database:
-                database.execute("PRAGMA synchronous = EXTRA")
-                if database.execute("PRAGMA user_version").fetchone()[0] > REVIEWS_FORMAT:
-                    raise UserError(f"{self.path} was written by a newer release. Upgrade.")
-                yield database
-        except sqlite3.Error as error:
-            raise UserError(f"Cannot use the reviews in {self.path}: {error}.") from None
+    def _connect(self) -> AbstractContextManager[sqlite3.Connection]:
+        return transaction(self.path, REVIEWS_FORMAT, "the reviews")

@@ -1,1 +1,1 @@
-"""The HTTP API, the learner's page and the review desk."""
+"""The HTTP API, the learner's page, the review desk and the class's pages."""

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection
+from collections.abc import Mapping
 
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -18,27 +18,33 @@ GRACE_SECONDS, MIN_BYTES_A_SECOND = 30.0, 10_000
 
 
 class Limits:
-    """At most `places` uploads are being received, waiting or being scored."""
+    """`queues` names the queue of each path that takes uploads.
 
-    def __init__(self, app: ASGIApp, upload_paths: Collection[str], places: int) -> None:
-        self._app, self._upload_paths, self._free = app, upload_paths, places
+    Each has `places` for those that are being received, waiting or being scored.
+    """
+
+    def __init__(self, app: ASGIApp, queues: Mapping[str, str], places: int) -> None:
+        self._app, self._queues = app, queues
+        self._free = dict.fromkeys(queues.values(), places)
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] != "http":
             return await self._app(scope, receive, send)
-        is_upload = scope["path"] in self._upload_paths
-        limit = MAX_BYTES + FORM_OVERHEAD_BYTES if is_upload else MAX_OTHER_BYTES
+        queue = self._queues.get(scope["path"])
+        limit = MAX_BYTES + FORM_OVERHEAD_BYTES if queue else MAX_OTHER_BYTES
         if int(Headers(scope=scope).get("content-length", 0)) > limit:
             return await response_to(_too_large(limit))(scope, receive, send)
-        if is_upload and not self._free:
+        if not queue:
+            return await self._app(scope, _Body(receive, limit), send)
+        if not self._free[queue]:
             wait = {"Retry-After": str(RETRY_SECONDS)}
             busy = RefusedError(503, "busy", "The server is busy. Try again in a moment.", wait)
             return await response_to(busy)(scope, receive, send)
-        self._free -= is_upload
+        self._free[queue] -= 1
         try:
             await self._app(scope, _Body(receive, limit), send)
         finally:
-            self._free += is_upload
+            self._free[queue] += 1
 
 
 class _Body:

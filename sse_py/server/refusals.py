@@ -10,6 +10,9 @@ from pydantic import BaseModel
 from starlette.exceptions import HTTPException
 
 from sse_py.assess.assessment import Reason
+from sse_py.core.errors import NotFoundError, RecordingError, StoreError, UserError
+
+TOO_BIG = ("too_large", "too_long", "prompt_too_long")
 
 
 class Refusal(BaseModel):
@@ -31,10 +34,30 @@ def response_to(error: HTTPException) -> JSONResponse:
     return JSONResponse(refusal.model_dump(), error.status_code, error.headers)
 
 
+def status_of(code: str) -> int:
+    """For the fault of a recording or a prompt."""
+    return 413 if code in TOO_BIG else 422
+
+
+def _refusal_of(error: UserError) -> RefusedError:
+    match error:
+        case RecordingError():
+            return RefusedError(status_of(error.code), error.code, str(error))
+        case NotFoundError():
+            return RefusedError(404, "not_found", str(error))
+        case StoreError():
+            return RefusedError(500, "not_saved", str(error))
+    return RefusedError(422, "bad_request", str(error))
+
+
 def handle_refusals(app: FastAPI) -> None:
     @app.exception_handler(HTTPException)
     async def refused(_request: Request, error: HTTPException) -> JSONResponse:
         return response_to(error)
+
+    @app.exception_handler(UserError)
+    async def mendable(_request: Request, error: UserError) -> JSONResponse:
+        return response_to(_refusal_of(error))
 
     @app.exception_handler(RequestValidationError)
     async def invalid(_request: Request, error: RequestValidationError) -> JSONResponse:

@@ -14,14 +14,14 @@ from sse_py.assess.assessment import Assessment
 from sse_py.assess.scorer import Scorer
 from sse_py.audio.decode import load_audio
 from sse_py.core.cancelling import cancelled_by
-from sse_py.core.errors import RecordingError
 from sse_py.core.frames import SAMPLE_RATE
+from sse_py.server.access import SCORE_PATH
 from sse_py.server.playable import Playable
-from sse_py.server.refusals import Refusal, RefusedError
+from sse_py.server.refusals import Refusal, RefusedError, status_of
+from sse_py.text.prompt import word_alone
 
-SCORE_PATH, FEEDBACK_PATH = "/v1/score", "/v1/feedback"
+FEEDBACK_PATH = "/v1/feedback"
 FIELDS = ("audio", "text", "phones", "choices", "timed")
-TOO_BIG = ("too_large", "too_long", "prompt_too_long")
 HUNG_UP = 499
 REFUSALS: dict[int | str, dict[str, Any]] = {
     status: {"model": Refusal, "description": description}
@@ -83,13 +83,25 @@ def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
         return await _while_connected(request, pool, work)
 
     @router.post(FEEDBACK_PATH, include_in_schema=False)
-    async def feedback(request: Request, audio: AudioField, text: TextField = "") -> Response:
+    async def feedback(
+        request: Request,
+        audio: AudioField,
+        text: TextField = "",
+        word: Annotated[int | None, Form()] = None,
+        choices: ChoicesField = "",
+    ) -> Response:
+        """With `word`, the recording is of the word at that offset of the text, alone."""
+
         def work() -> Response:
-            try:
-                samples = load_audio(audio.file.read())
-            except RecordingError as error:
-                return _answer(scorer.failure(error))
-            assessment = scorer.score(samples, text or None, sample_rate=SAMPLE_RATE)
+            said, phones = (text, None) if word is None else word_alone(text, word, scorer.lexicon)
+            samples = load_audio(audio.file.read())
+            assessment = scorer.score(
+                samples,
+                said or None,
+                phones=phones,
+                choices=choices or None,
+                sample_rate=SAMPLE_RATE,
+            )
             if assessment.status == "error":
                 return _answer(assessment)
             return _json(Playable.of(assessment, samples), 200)
@@ -139,7 +151,7 @@ async def _while_connected(
 def _answer(assessment: Assessment) -> Response:
     if assessment.status != "error":
         return _json(assessment, 200)
-    return _json(assessment, 413 if assessment.reasons[0].code in TOO_BIG else 422)
+    return _json(assessment, status_of(assessment.reasons[0].code))
 
 
 def _json(body: BaseModel, status: int) -> Response:

@@ -1,4 +1,4 @@
-"""Which of a table's columns holds the audio, the prompt and the speaker."""
+"""Which of a table's columns holds the audio, the prompt, the speaker and the date."""
 
 import re
 from collections.abc import Mapping, Sequence
@@ -20,9 +20,10 @@ USUAL_NAMES = {
         "pupil", "pupil name", "student", "student name", "learner", "candidate", "reader", "child",
         "full name", "name",
     ),
+    "date": ("reading date", "date read", "recording date", "date recorded", "test date"),
 }  # fmt: skip
 """Other headers for a column. Of several for the audio or the speaker, the earliest here counts."""
-NOT_PROMPTS = ("audio", "id", "speaker", "rater")
+NOT_PROMPTS = ("audio", "id", "speaker", "rater", "date")
 TO_TRANSCRIBE = "To have the speech transcribed instead, add an empty 'text' column."
 
 # Three words, or two of which the second is no name.
@@ -41,7 +42,7 @@ def headers_for(column: str, header: Sequence[str]) -> list[str]:
 def standard_names(cells: Mapping[str, Sequence[str]], table: str) -> dict[str, str]:
     """Each column's name, given its filled cells. A prompt is never passed over in silence."""
     names = {name: name for name in cells}
-    for column in ("audio", "speaker"):
+    for column in ("audio", "speaker", "date"):
         names |= dict.fromkeys(headers_for(column, list(cells))[:1], column)
     if "text" in cells:
         return names

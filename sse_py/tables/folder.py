@@ -9,7 +9,7 @@ from sse_py.tables.table import TableRow
 
 RECORDING_NAME = re.compile(
     r".+\.(3g[ap]p?|aac|aif[cf]?|amr|au|avi|awb|caf|flac|m4[abv]|mk[av]|mov|mp[234]|mpeg|mpga|"
-    r"og[ag]|opus|sph|wave?|web[am]|wm[av])",
+    r"og[ag]|opus|qta|sph|wave?|web[am]|wm[av])",
     re.IGNORECASE | re.DOTALL,
 )
 NAMES_SHOWN = 5

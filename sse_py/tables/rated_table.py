@@ -80,7 +80,7 @@ def rating_columns(table: Table) -> list[str]:
         filled = [row.get(column) for row in table.rows if row.get(column).lower() not in MISSING]
         return 2 * sum(map(_is_number, filled)) >= len(filled) > 0
 
-    named = (*DESCRIBING_COLUMNS, *GROUP_COLUMNS, *TIMED_COLUMNS, "timed")
+    named = (*DESCRIBING_COLUMNS, *GROUP_COLUMNS, *TIMED_COLUMNS, "timed", "date")
     return [column for column in table.columns if column not in named and is_numeric(column)]
 
 

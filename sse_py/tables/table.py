@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 
@@ -60,7 +61,10 @@ class Table:
     rows: list[TableRow]
 
 
-def read_table(path: Path) -> Table:
+Naming = Callable[[Mapping[str, Sequence[str]], str], dict[str, str]]
+
+
+def read_table(path: Path, name_columns: Naming = standard_names) -> Table:
     """Column names are made lower case."""
     header, records = read_sheet(path)
     columns = [name for name in header if name]
@@ -74,7 +78,7 @@ def read_table(path: Path) -> Table:
     if not filled:
         raise UserError(f"{path} has no rows under its header.")
     contents = {name: [cells[name] for _, cells in filled if cells.get(name)] for name in columns}
-    names = standard_names(contents, str(path))
+    names = name_columns(contents, str(path))
     for name in (name for name in columns if names[name] != name):
         log.info("the column '%s' is read as '%s'", name, names[name])
     rows = []

@@ -96,6 +96,20 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
     return replace(prompt, words=fixed_words)
 
 
+def word_alone(text: str, offset: int, lexicon: Lexicon) -> tuple[str, str | None]:
+    """A word of a prompt, with its phones if it would otherwise lose its sense, as "live" does."""
+    word = next((w for w in _parse_text(text, lexicon).words if w.offset == offset), None)
+    if word is None:
+        raise RecordingError("bad_prompt", "The prompt has no word at that place.")
+    alone = _parse_text(bare(word.text), lexicon).words
+    if len(alone) == 1 and (alone[0].forms.keys(), alone[0].stresses) == (
+        word.forms.keys(),
+        word.stresses,
+    ):
+        return bare(word.text), None
+    return bare(word.text), " ".join(itertools.chain(*word.forms[word.pronunciations[0]]))
+
+
 def bare(token: str) -> str:
     """A token without the punctuation around it."""
     return token.strip(_EDGE_PUNCTUATION) or token

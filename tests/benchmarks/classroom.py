@@ -19,6 +19,7 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.files import seed_of
 from sse_py.core.threads import side_by_side
 from sse_py.corpus.speechocean762 import import_speechocean762
+from sse_py.report import rows
 from tests.benchmarks.scenes import WRONG_BELOW, Stage, repeated
 from tests.speech import RATE
 
@@ -69,8 +70,14 @@ def told(scorer, scene):
 
 
 def timed(scorer, scene):
-    error = (assess(scorer, scene, timed=60).words_correct_per_minute or 0) - scene.rate
-    return {"within 3": [abs(error) <= 3], "within 5": [abs(error) <= 5], "bias": [error]}
+    rate = rows.figures(assess(scorer, scene, timed=60), {})["rate"] or {"value": 0}
+    error = rate["value"] - scene.rate
+    return {
+        "within 3": [abs(error) <= 3],
+        "within 5": [abs(error) <= 5],
+        "bias": [error],
+        "inside its interval": [rate.get("low", 0) <= scene.rate <= rate.get("high", 0)],
+    }
 
 
 def repeat(scorer, scene):

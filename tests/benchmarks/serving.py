@@ -86,7 +86,8 @@ def report(assessments, work):
         _, opening = timed(
             lambda: (page.goto((site / "index.html").as_uri()), page.evaluate(painted))
         )
-        _, sorting = timed(lambda: page.evaluate(f"sortBy(3); {painted}"))
+        total = page.locator("#recordings").get_by_role("button", name="Total")
+        _, sorting = timed(lambda: (total.click(), page.evaluate(painted)))
     print(f"its class view opens in {opening:.2f} s, and sorts in {sorting:.2f} s")
 
 

@@ -9,7 +9,7 @@ from sse_py.text.g2p import guess_phones
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.numbers import cardinal_words, ordinal_words, year_words
 from sse_py.text.phones import IPA, is_vowel, without_stress
-from sse_py.text.prompt import parse_prompt
+from sse_py.text.prompt import parse_prompt, word_alone
 from sse_py.text.spoken import readings
 from sse_py.text.syllables import syllables, word_ipa
 
@@ -215,3 +215,9 @@ def test_numbers_in_words(spell, number, words):
 @given(st.integers(0, 10**15 - 1))
 def test_a_number_is_spelt_with_dictionary_words(number):
     assert all(map(Lexicon().look_up, cardinal_words(number).split()))
+
+
+def test_a_word_that_is_practised_alone_keeps_the_sense_of_its_sentence():
+    text = "I live in a town, 25 miles away."
+    found = [word_alone(text, text.index(word), Lexicon()) for word in ("live", "town", "25")]
+    assert found == [("live", "L IH1 V"), ("town", None), ("25", None)]

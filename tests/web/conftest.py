@@ -1,13 +1,18 @@
 import shutil
+from contextlib import closing
+from datetime import date
 
 import numpy as np
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
 from sse_py import Scorer
+from sse_py.classroom.folder import ClassFolder
+from sse_py.classroom.reading import Details
+from sse_py.classroom.store import ClassStore
 from sse_py.review.desk import Desk
 from tests.speech import save, say
-from tests.web.helpers import HOSTILE, TEXT, serving
+from tests.web.helpers import HOSTILE, PASSAGE, TEXT, serving, wav
 
 
 @pytest.fixture(scope="session")
@@ -81,6 +86,8 @@ def browser(request, take, downloads):
     preferences = {
         "media.navigator.streams.fake": True,
         "media.navigator.permission.disabled": True,
+        # The driver loses a page that comes back from this cache.
+        "browser.sessionhistory.max_total_viewers": 0,
         "browser.download.folderList": 2,
         "browser.download.dir": str(downloads),
     }
@@ -108,3 +115,34 @@ def page(browser):
     assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
     page.close()
     assert faults == []
+
+
+@pytest.fixture(scope="session")
+def _term(tmp_path_factory, scorer):
+    """Zoë reads twice, Ben reads something else, and the third pupil's name is markup."""
+    folder = ClassFolder(tmp_path_factory.mktemp("term"))
+    store = ClassStore(folder, scorer.rubric)
+    readings = [
+        ("Zoë", 5, "answer the felephone. Then come back"),
+        ("Zoë", 12, "answer the telephone. Then come back and sit"),
+        ("Ben", 5, "my sister plays tennis"),
+        (f"={HOSTILE}", 5, "answer the telephone"),
+    ]
+    for pupil, day, said in readings:
+        data, details = wav(say(said)), Details(pupil, date(2027, 1, day), PASSAGE, 30)
+        key, _ = store.add(data, f"take {day}.wav", details)
+        store.keep_assessment(store.reading(key), scorer.score(data, PASSAGE, timed=30))
+    folder.close()
+    return folder.path
+
+
+@pytest.fixture
+def term(_term, tmp_path):
+    """A class's folder, which has moved since it was scored."""
+    return shutil.copytree(_term, tmp_path / "Year 4")
+
+
+@pytest.fixture
+def store(term, scorer):
+    with closing(ClassFolder(term)) as folder:
+        yield ClassStore(folder, scorer.rubric)

@@ -1,25 +1,31 @@
+import io
 import re
 import socket
 import subprocess
 import sys
 import threading
+import time
 from contextlib import contextmanager
 
 import httpx
+import soundfile
 import uvicorn
 
+from sse_py.server.access import Access
 from sse_py.server.app import create_app
 
 TEXT = "The old farmer walked down to the river."
+PASSAGE = "Answer the telephone, then come back and sit down with the others."
 HOSTILE = "<img src=x onerror=window.hacked=1></script>"
 SSE = [sys.executable, "-m", "sse_py.cli"]
 
 
 @contextmanager
-def serving(scorer, desk=None, token=None, workers=2, queue=8, port=0):
+def serving(scorer, desk=None, token=None, workers=2, queue=8, port=0, store=None, origins=()):
     """A client of a real server on a thread of this process."""
-    config = uvicorn.Config(create_app(scorer, desk, token, workers, queue), log_level="warning")
-    server = uvicorn.Server(config)
+    access = Access(token, store and store.folder.token(), origins)
+    app = create_app(scorer, desk, store, access, workers, queue)
+    server = uvicorn.Server(uvicorn.Config(app, log_level="warning"))
     with socket.create_server(("127.0.0.1", port)) as listener:
         address = f"http://127.0.0.1:{listener.getsockname()[1]}"
         thread = threading.Thread(target=server.run, args=[[listener]])
@@ -52,3 +58,25 @@ def post(client, audio, text=TEXT, **options):
 
 def cause(response):
     return response.status_code, response.json()["reasons"][0]["code"]
+
+
+def wav(samples, rate=16000):
+    stored = io.BytesIO()
+    soundfile.write(stored, samples, rate, format="WAV")
+    return stored.getvalue()
+
+
+def wait_until(is_done, pause=lambda: time.sleep(0.05)):
+    deadline = time.monotonic() + 60
+    while not is_done():
+        assert time.monotonic() < deadline, "it did not happen in a minute"
+        pause()
+
+
+def wait_for_download(page, downloads, content):
+    """Both browsers save into this folder, and only Chromium tells the driver of it."""
+
+    def is_saved():
+        return content in (p.read_bytes() for p in downloads.glob("*") if p.suffix in ("", ".csv"))
+
+    wait_until(is_saved, lambda: page.wait_for_timeout(100))

@@ -1,4 +1,3 @@
-import io
 import json
 import socket
 import subprocess
@@ -9,10 +8,11 @@ from contextlib import ExitStack, contextmanager
 
 import numpy as np
 import pytest
-import soundfile
 
+from sse_py.core.errors import UserError
 from sse_py.server import limits
-from tests.web.helpers import SSE, TEXT, cause, post, serving
+from sse_py.server.access import origin_of
+from tests.web.helpers import SSE, TEXT, cause, post, serving, wav
 
 TOKEN = "a-token-of-some-length"
 PART = b'--b\r\nContent-Disposition: form-data; name="audio"; filename="a"\r\n\r\n'
@@ -27,12 +27,6 @@ def started_upload(client, length):
             + b"Content-Type: multipart/form-data; boundary=b\r\n\r\n"
         )
         yield connection
-
-
-def wav(samples, rate=16000):
-    stored = io.BytesIO()
-    soundfile.write(stored, samples, rate, format="WAV")
-    return stored.getvalue()
 
 
 def test_eight_clients_at_once_get_the_librarys_assessment(client, scorer, take):
@@ -184,3 +178,26 @@ def test_clients_that_hang_up_lose_their_places_and_are_not_scored(scorer, take,
         hung_up.set()
         assert post(client, take.read_bytes()).status_code == 200
     assert len(finished) == 1
+
+
+def test_an_allowed_site_can_read_answers_and_refusals_of_the_public_api_alone(scorer, desk, take):
+    allowed, other = ({"Origin": f"https://{name}.example.org"} for name in ("app", "other"))
+    key, shared = {"Authorization": f"Bearer {TOKEN}"}, "access-control-allow-origin"
+    with serving(
+        scorer, desk, TOKEN, origins=[origin_of("HTTPS://App.example.org:443/")]
+    ) as client:
+        answers = [post(client, take.read_bytes(), headers=allowed | own) for own in (key, {})]
+        refusals = [
+            post(client, take.read_bytes(), headers=other | key),
+            client.get("/v1/review", headers=allowed | key),
+        ]
+    assert [(a.status_code, a.headers[shared]) for a in answers] == [
+        (status, allowed["Origin"]) for status in (200, 401)
+    ]
+    assert [(cause(r), shared in r.headers) for r in refusals] == [((403, "cross_site"), False)] * 2
+
+
+@pytest.mark.parametrize("text", ["*", "null", "app.example.org", "https://*.org", "http://a/page"])
+def test_an_origin_names_one_site(text):
+    with pytest.raises(UserError, match="is no origin"):
+        origin_of(text)

@@ -1,11 +1,11 @@
 """The review desk in real browsers: what is shown as saved is what is stored."""
 
-import time
-
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import HOSTILE, serving
+from tests.web.helpers import HOSTILE, serving, wait_for_download
+
+IS_REPLAYING = "() => (a => !a.paused && a.currentTime < 1.5)(document.querySelector('audio'))"
 
 
 @pytest.fixture
@@ -41,13 +41,7 @@ def test_a_teacher_works_through_the_queue(page, scorer, desk, keys, downloads):
         page.get_by_label("Fluency").fill("4")
         expect(page.locator("#queue [aria-current=true] .quiet")).to_have_text("fluency 4")
         page.get_by_role("button", name="Export").click()
-        # Both browsers save into this folder, and only Chromium tells the driver of it.
-        deadline = time.monotonic() + 30
-        while desk.export() not in (
-            path.read_bytes() for path in downloads.glob("*") if path.suffix in ("", ".csv")
-        ):
-            assert time.monotonic() < deadline, "no export was saved"
-            page.wait_for_timeout(100)
+        wait_for_download(page, downloads, desk.export())
 
 
 def test_no_ordinary_gesture_erases_a_score(page, scorer, desk, keys):
@@ -64,6 +58,12 @@ def test_no_ordinary_gesture_erases_a_score(page, scorer, desk, keys):
         page.keyboard.press("ArrowDown")
         page.wait_for_function("() => scrollY > 0")
         expect(total).to_have_value("8")
+        page.locator("audio").evaluate("audio => { audio.pause(); audio.currentTime = 1.5; }")
+        page.keyboard.press("r")
+        page.wait_for_function(IS_REPLAYING)
+        expect(total).to_have_value("8")
+        named = [desk.recordings[key].speaker + desk.recordings[key].id for key in keys]
+        expect(page.locator("#queue button > :first-child")).to_have_text(named)
         page.get_by_label("Fluency").click()
         total.click()
         page.keyboard.type("15\n6")

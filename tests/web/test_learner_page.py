@@ -125,3 +125,26 @@ def test_a_long_passage_and_a_long_word_are_all_in_view(home, tmp_path):
     assert len(labels) == len(text.split())
     for first, second in itertools.combinations(labels, 2):
         assert first["right"] <= second["left"] or abs(first["top"] - second["top"]) >= 12
+
+
+def test_a_marked_word_is_tried_again_and_then_drilled(home, tmp_path):
+    vest, west = (save(tmp_path / f"{word}.wav", say(word)) for word in ("vest", "west"))
+    home.locator("#text").fill("Open the window and look west.")
+    choose(home, save(tmp_path / "a.wav", say("open the window and look vest")))
+    home.get_by_role("button", name="Try this word again").press("Enter")
+    expect(home.get_by_role("button", name="Say it again")).to_be_focused()
+    tries = home.locator("#tries-list li")
+    for count, take in enumerate((vest, west), 2):
+        home.locator("#tries-file").set_input_files(take)
+        expect(tries).to_have_count(count)
+    expect(tries).to_contain_text(["/vɛst/", "“vest”", "/wɛst/"])
+    expect(tries.locator(".word")).to_have_class(["word mispronounced"] * 2 + ["word none"])
+    assert len({own.bounding_box()["y"] for own in tries.all()}) == 1
+    home.get_by_role("button", name="Drill west / vest").click()
+    for take, verdict in ((vest, "Not yet: it sounded like “vest”"), (west, "Right")):
+        home.locator("#drill-file").set_input_files(take)
+        expect(home.locator("#drill-verdict")).to_contain_text(verdict)
+    expect(home.locator("#drill-word")).to_have_text("vest")
+    home.locator("#drill-file").set_input_files(save(tmp_path / "quiet.wav", [0.0] * 16000))
+    expect(home.locator("#drill-fault")).to_contain_text("No speech")
+    expect(home.locator("#drill-tally")).to_have_text("1 of 2 right")

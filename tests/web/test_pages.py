@@ -1,6 +1,9 @@
 """The report and the API's docs, in real browsers."""
 
 import subprocess
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -20,17 +23,78 @@ def site(results, tmp_path):
 
 def test_the_class_view_sorts_and_filters(page, site, results):
     page.goto((site / "index.html").as_uri())
-    names = page.locator("#recordings tbody a")
+    listing = page.locator("#recordings")
+    names = listing.locator("tbody th a")
     scored = [a for a in ClassResults.read(results).assessments if a.scores]
     rising = [a.id for a in sorted(scored, key=lambda a: a.scores["total"].value)]
     for order in (rising, rising[::-1]):
-        page.get_by_role("button", name="Total").press("Enter")
+        listing.get_by_role("button", name="Total").press("Enter")
         expect(names).to_have_text([*order, "silent", "lost"])
     page.get_by_label("Status").select_option("review")
     expect(names).to_have_count(2)
-    page.get_by_label("Find").fill("TELEPHONE")
+    listing.get_by_label("Find").fill("TELEPHONE")
     expect(names).to_have_text(["slip"])
     expect(page.locator("#sounds")).to_contain_text("telephone")
+
+
+def test_a_search_finds_pupils_and_the_way_back_and_on_follows_it(page, results, tmp_path):
+    good, slip, short, *_ = ClassResults.read(results).assessments
+    named = [
+        (good, "Élise", "12"),
+        (slip, "Søren", "05"),
+        (short, "élise", "05"),
+        (good, "Li", "05"),
+    ]
+    results.write_text(
+        "\n".join(
+            own.model_copy(
+                update={"id": f"r{n}", "speaker": name, "date": f"2027-01-{day}"}
+            ).to_json()
+            for n, (own, name, day) in enumerate(named, 1)
+        )
+    )
+    write_site(ClassResults.read(results), tmp_path / "site")
+    page.goto((tmp_path / "site" / "index.html").as_uri())
+    listing = page.locator("#recordings")
+    names = listing.locator("tbody th a")
+    for text, found in (("Listen", []), ("soren", ["r2"]), ("ELISE", ["r1", "r3"])):
+        listing.get_by_label("Find").fill(text)
+        expect(names).to_have_text(found)
+    listing.get_by_role("button", name="Date").click()
+    names.first.click()
+    page.get_by_role("link", name="Next").click()
+    expect(page.get_by_role("heading", level=1)).to_contain_text("r1")
+    expect(page.get_by_role("link", name="Next")).to_have_count(0)
+    page.get_by_role("link", name="All recordings").click()
+    expect(names).to_have_text(["r3", "r1"])
+    names.last.click()
+    expect(page.get_by_role("link", name="Previous")).to_be_visible()
+    page.evaluate("history.back()")
+    expect(names).to_have_text(["r3", "r1"])
+    expect(listing.get_by_label("Find")).to_have_value("ELISE")
+    expect(page.locator("#pupils tbody .count")).to_have_text(["2", "1", "1"])
+    page.locator("#pupils a", has_text="lise").click()
+    expect(page.locator("#rate-chart text:not(.step)")).to_have_text(["5 Jan 2027", "12 Jan 2027"])
+    expect(page.locator("#score-chart .point line")).to_have_count(2)
+
+
+def test_an_allowed_apps_page_calls_the_api_with_a_token(page, scorer, take, tmp_path):
+    call = """async ([url, text, bytes]) => {
+        const body = new FormData();
+        body.append("text", text);
+        body.append("audio", new File([new Uint8Array(bytes)], "take.wav"));
+        const headers = { Authorization: "Bearer a-token-of-some-length" };
+        return (await (await fetch(url, { method: "POST", body, headers })).json()).status;
+    }"""
+    files = partial(SimpleHTTPRequestHandler, directory=tmp_path)
+    with ThreadingHTTPServer(("127.0.0.1", 0), files) as app:
+        threading.Thread(target=app.serve_forever, daemon=True).start()
+        origin = f"http://localhost:{app.server_port}"
+        page.goto(origin)
+        app.shutdown()
+    with serving(scorer, token="a-token-of-some-length", origins=[origin]) as client:
+        url = f"{client.base_url}/v1/score"
+        assert page.evaluate(call, [url, TEXT, list(take.read_bytes())]) == "scored"
 
 
 def test_a_word_plays_alone_and_shows_its_sounds(page, site, results):

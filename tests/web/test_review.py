@@ -13,7 +13,8 @@ from sse_py.core.config import CorpusConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_jsonl, write_jsonl
 from sse_py.corpus.importers import import_corpus
-from sse_py.review.desk import Desk, is_flagged
+from sse_py.review.desk import Desk
+from sse_py.review.queue import is_flagged
 from tests.web.helpers import HOSTILE, SSE, cause, serving, sse_serve
 
 

@@ -1,5 +1,7 @@
 "use strict";
 
+const byId = (id) => document.getElementById(id);
+
 // Children that are strings become text, so users' text is never read as markup.
 function filled(node, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) node.setAttribute(name, value);
@@ -21,4 +23,36 @@ function markCurrent(buttons, chosen) {
 
 function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+function refill(node, ...children) {
+  node.replaceChildren();
+  return filled(node, {}, children);
+}
+
+function card(title, ...children) {
+  return element("section", { class: "card" }, element("h2", {}, title), ...children);
+}
+
+function quiet(...children) {
+  return element("p", { class: "quiet" }, ...children);
+}
+
+function counted(count, thing) {
+  return `${count} ${thing}${count === 1 ? "" : "s"}`;
+}
+
+// A score inside its interval, along the whole scale.
+function intervalBar(score, low, high) {
+  const bar = element("span", { class: "interval" });
+  for (const end of ["low", "high", "value"]) {
+    bar.style.setProperty(`--${end}`, `${(100 * (score[end] - low)) / (high - low)}%`);
+  }
+  return bar;
+}
+
+const DATES = new Intl.DateTimeFormat("en-GB", { dateStyle: "medium", timeZone: "UTC" });
+
+function shownDate(date) {
+  return date ? DATES.format(new Date(date)) : "";
 }

@@ -2,7 +2,7 @@
 
 const STATUS_HEADINGS = {
   review: "A person should listen.",
-  reviewed: "A person has scored this.",
+  reviewed: "A person has listened to this.",
   off_prompt: "Off the prompt.",
   no_speech: "No score.",
   error: "No score.",
@@ -24,23 +24,28 @@ const UNSAID = {
 const MAX_WORD_LETTERS = 40;
 
 // One recording's feedback, as the report, the home page and the review desk all show it.
-function showFeedback(holder, { assessment, trace, audio: source, audio_fault: fault, by_person: byPerson }) {
-  const audio = source ? element("audio", { controls: "", preload: "auto", src: source }) : null;
-  const picture = element("div", { class: "scroll", tabindex: 0 });
-  const legend = "The line is pitch, and dashed boxes are pauses and fillers.";
-  holder.replaceChildren();
-  filled(holder, {}, [
+// `offer` may give more to show under a chosen word.
+function showFeedback(holder, playable, offer = () => null) {
+  const { assessment, by_person: byPerson } = playable;
+  const audio = audioOf(playable);
+  refill(
+    holder,
     notices(assessment),
     choices(assessment),
     scoreTiles(assessment, byPerson ?? {}),
-    reading(assessment, audio && wordPlayer(audio)),
-    element(
-      "section",
-      { class: "card" },
-      element("h2", {}, "Recording"),
-      audio ? [picture, element("p", { class: "quiet" }, legend), audio] : element("p", {}, fault),
-    ),
-  ]);
+    reading(assessment, audio && wordPlayer(audio), offer),
+  );
+  return appendRecording(holder, playable, audio);
+}
+
+function audioOf({ audio: source }) {
+  return source ? element("audio", { controls: "", preload: "auto", src: source }) : null;
+}
+
+function appendRecording(holder, { assessment, trace, audio_fault: fault }, audio) {
+  const picture = element("div", { class: "scroll", tabindex: 0 });
+  const legend = quiet("The line is pitch, and dashed boxes are pauses and fillers.");
+  holder.append(card("Recording", audio ? [picture, legend, audio] : element("p", {}, fault)));
   if (!audio || !trace.peaks.length) return audio;
   let follow = drawWaveform(picture, assessment, trace, audio);
   window.onresize = () => (follow = drawWaveform(picture, assessment, trace, audio));
@@ -81,10 +86,7 @@ function scoreTiles({ scores, scale: [low, high] }, byPerson) {
     if (Object.hasOwn(byPerson, aspect)) {
       return tile(`${byPerson[aspect]}`, "by a person", score && `; the model gave ${score.value.toFixed(1)}`);
     }
-    const bar = element("span", { class: "interval" });
-    for (const end of ["low", "high", "value"]) {
-      bar.style.setProperty(`--${end}`, `${(100 * (score[end] - low)) / (high - low)}%`);
-    }
+    const bar = intervalBar(score, low, high);
     return tile(score.value.toFixed(1), bar, `90%: ${score.low.toFixed(1)} to ${score.high.toFixed(1)}`);
   });
   return tiles.length ? element("ul", { class: "tiles" }, tiles) : null;
@@ -111,7 +113,7 @@ function wordPlayer(audio) {
   };
 }
 
-function reading(assessment, play) {
+function reading(assessment, play, offer) {
   const { words, text } = assessment;
   const title = element("h2", {}, assessment.text_source === "transcript" ? "Transcript" : "Reading");
   if (!words.length) return text && element("section", { class: "card" }, title, element("p", {}, text));
@@ -129,7 +131,7 @@ function reading(assessment, play) {
   const choose = (index) => {
     chosen = index;
     markCurrent(buttons, buttons[index]);
-    detail.replaceChildren(...sounds(words[index]));
+    refill(detail, sounds(words[index]), offer(words[index], play));
     buttons.forEach((button, own) => (button.tabIndex = own === index ? 0 : -1));
     placeDetail();
   };

@@ -1,11 +1,13 @@
 "use strict";
 
-const byId = (id) => document.getElementById(id);
+// The class has a token of its own, which no other page sends.
+const { stored: TOKEN, needed: TOKEN_NEEDED } = byId("token-dialog").dataset;
+const PATIENCE_MILLISECONDS = 10000;
 
 // The token is kept for this tab alone and is no cookie, so no other site's request carries it.
 // The options are fetch's, and `patience`: the milliseconds to wait for an answer.
 async function call(path, options = {}) {
-  const token = sessionStorage.getItem("token");
+  const token = sessionStorage.getItem(TOKEN);
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const signal = options.patience ? AbortSignal.timeout(options.patience) : options.signal;
   const response = await fetch(path, { ...options, headers, signal }).catch(() => {
@@ -13,11 +15,32 @@ async function call(path, options = {}) {
   });
   if (response.status === 401) {
     if (await askForToken(Boolean(token))) return call(path, options);
-    throw new Error("This server needs its token. Ask the person who runs it, and try again.");
+    throw Object.assign(new Error(TOKEN_NEEDED), { status: 401 });
   }
   if (response.ok) return response;
   const refusal = await response.json().catch(() => null);
-  throw new Error(refusal?.reasons?.[0].message ?? `The server failed (${response.status}).`);
+  const message = refusal?.reasons?.[0].message ?? `The server failed (${response.status}).`;
+  throw Object.assign(new Error(message), { status: response.status });
+}
+
+async function fetched(path, options) {
+  return (await call(path, options)).json();
+}
+
+function send(method, path, body, options = {}) {
+  return call(path, { method, headers: { "Content-Type": "application/json" }, body: JSON.stringify(body), ...options });
+}
+
+// A blank field is left out.
+function posted(path, fields, options = {}) {
+  const body = new FormData();
+  for (const [name, value] of Object.entries(fields)) if (value || value === 0) body.append(name, value);
+  return fetched(path, { method: "POST", body, ...options });
+}
+
+async function download(path, name) {
+  const file = await (await call(path)).blob();
+  element("a", { href: URL.createObjectURL(file), download: name }).click();
 }
 
 // Calls that are refused together share one question.
@@ -31,7 +54,7 @@ function askForToken(wasWrong) {
   dialog.showModal();
   tokenGiven = new Promise((resolve) => {
     dialog.onclose = () => {
-      if (dialog.returnValue) sessionStorage.setItem("token", input.value.trim());
+      if (dialog.returnValue) sessionStorage.setItem(TOKEN, input.value.trim().replace(/^http.*#token=/, ""));
       resolve(Boolean(dialog.returnValue));
     };
   });
@@ -39,12 +62,13 @@ function askForToken(wasWrong) {
 }
 
 // Run an action, and show why it failed if it does.
-async function attempt(action) {
-  byId("fault").textContent = "";
+async function attempt(action, notice = byId("fault")) {
+  notice.textContent = "";
   try {
     await action();
   } catch (error) {
-    byId("fault").textContent = error.message;
+    notice.textContent = error.message;
+    notice.scrollIntoView({ block: "nearest" });
   }
 }
 
@@ -55,9 +79,17 @@ function clearFeedback() {
   byId("feedback").replaceChildren();
 }
 
-function showPlayable({ flac, ...shown }) {
-  clearFeedback();
+function withSound({ flac, ...shown }) {
   const bytes = flac && Uint8Array.from(atob(flac), (character) => character.charCodeAt(0));
-  const audio = bytes && URL.createObjectURL(new Blob([bytes], { type: "audio/flac" }));
-  return showFeedback(byId("feedback"), { ...shown, audio });
+  return { ...shown, audio: bytes && URL.createObjectURL(new Blob([bytes], { type: "audio/flac" })) };
+}
+
+function showPlayable(playable, offer) {
+  clearFeedback();
+  return showFeedback(byId("feedback"), withSound(playable), offer);
+}
+
+// The browser asks before it closes a page that has unsaved work.
+function guardUnsaved(isUnsaved) {
+  window.addEventListener("beforeunload", (event) => isUnsaved() && event.preventDefault());
 }

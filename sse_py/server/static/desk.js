@@ -2,12 +2,19 @@
 
 let desk = null;
 let current = null;
-const marks = new Marks(showMarks);
+// A class's desk has `record`, the page of a reading's running record.
+const { calls: DESK, record: RECORD } = byId("desk").dataset;
+const marks = new Marks({
+  onChange: showMarks,
+  addressOf: (key) => `${DESK}/recordings/${key}/scores${markerQuery()}`,
+  load: (options) => fetched(`${DESK}/scores`, options),
+});
 // For each box that is being typed in: the score that it had before, to return to after a bad entry.
 const editing = new Map();
 
 const inputs = () => [...byId("marks").querySelectorAll("input")];
 const listed = () => desk.recordings.filter(({ flagged }) => flagged || byId("all").checked);
+const namesOf = ({ speaker, id }) => [speaker, id ?? "Recording"].filter(Boolean);
 const isScored = ({ key }) => marks.get(key, desk.aspects[0]) !== null;
 
 // A number on the scale, null for a blank, or NaN.
@@ -24,11 +31,12 @@ function showQueue() {
   const shown = listed();
   for (const recording of shown) {
     recording.note = element("span");
-    recording.button = element("button", { type: "button" }, recording.id ?? "Recording", recording.note);
+    const [name, ...more] = namesOf(recording);
+    const label = element("span", {}, name, more.length ? element("small", {}, more) : null);
+    recording.button = element("button", { type: "button" }, label, recording.note);
     recording.button.onclick = () => openRecording(recording);
   }
-  byId("queue").replaceChildren();
-  filled(byId("queue"), {}, [shown.map(({ button }) => element("li", {}, button))]);
+  refill(byId("queue"), shown.map(({ button }) => element("li", {}, button)));
   showMarks();
 }
 
@@ -97,14 +105,15 @@ function openRecording(recording) {
   current = recording;
   editing.clear();
   byId("work").hidden = false;
-  byId("current").textContent = [recording.id, recording.speaker].filter(Boolean).join(" · ");
+  byId("current").textContent = namesOf(recording).join(" · ");
+  if (RECORD) byId("record").href = RECORD + recording.key;
   clearFeedback();
   marks.sync();
   recording.button.scrollIntoView({ block: "nearest" });
   inputs()[0].focus();
   inputs()[0].select();
   attempt(async () => {
-    const playable = await (await call(`v1/review/recordings/${recording.key}`)).json();
+    const playable = await fetched(`${DESK}/recordings/${recording.key}`);
     // A browser refuses to play before the first click or key.
     if (current === recording) showPlayable(playable)?.play().catch(() => {});
   });
@@ -123,11 +132,19 @@ function openNext() {
   byId("next").focus();
 }
 
-async function download() {
+function replay() {
+  const audio = byId("feedback").querySelector("audio");
+  if (!audio) return;
+  // Pausing ends the timer of a word that was playing alone.
+  audio.pause();
+  audio.currentTime = 0;
+  audio.play().catch(() => {});
+}
+
+async function exportScores() {
   await marks.sync();
   if (marks.unsaved.size) throw new Error("Some scores are not saved yet, so nothing was exported.");
-  const table = await (await call(`v1/review/export?people_only=${byId("people-only").checked}`)).blob();
-  element("a", { href: URL.createObjectURL(table), download: "final-scores.csv" }).click();
+  await download(`${DESK}/export?people_only=${byId("people-only").checked}`, "final-scores.csv");
 }
 
 byId("form").onsubmit = (event) => {
@@ -139,21 +156,26 @@ byId("all").onchange = () => {
   showQueue();
   if (!current) openNext();
 };
-byId("export").onclick = () => attempt(download);
-// Another tab, or another person, may have changed a score.
-window.onfocus = () => desk && marks.sync();
-window.onbeforeunload = (event) => {
-  if (marks.unsaved.size) event.preventDefault();
+if (!RECORD) byId("export").onclick = () => attempt(exportScores);
+byId("replay").onclick = () => {
+  replay();
+  inputs()[0].focus();
+};
+// A score has no letters, so the key works in its box too.
+byId("desk").onkeydown = (event) => {
+  if (event.key.toLowerCase() !== "r" || event.ctrlKey || event.metaKey || event.altKey) return;
+  event.preventDefault();
+  replay();
 };
 attempt(async () => {
-  const queue = await (await call("v1/review")).json();
+  const queue = await fetched(DESK);
   await marks.sync();
   desk = queue;
   byId("name").textContent = desk.name;
-  byId("marks").replaceChildren(...desk.aspects.map(scoreBox), element("button", { class: "primary", id: "next" }, "Next"));
+  byId("marks").replaceChildren(...desk.aspects.map(scoreBox), element("button", { class: "primary", id: "next" }, "Next"), byId("replay"));
   byId("help").textContent =
     `From ${desk.scale.low} to ${desk.scale.high}, saved as you type. A blank keeps the model's score. ` +
-    "Enter goes to the next.";
+    "Enter goes to the next, and R plays it again.";
   showQueue();
   openNext();
 });

@@ -1,16 +1,12 @@
 "use strict";
 
-const MAX_SECONDS = 595;
-// The scorer learnt from unprocessed speech.
-const MICROPHONE = { audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false } };
 const MAX_BYTES = 200e6;
 const ADVICE = {
   off_prompt: "Check that the sentence above is the one that you read, then choose “Score it again”.",
   no_speech: "Move closer to the microphone, and record again.",
 };
 
-let recorder = null;
-let isOpeningMicrophone = false;
+const microphone = new Microphone({ onChange: showState, onTake: (take) => score(new File([take], "your recording")) });
 let lastTake = null;
 // The one request whose answer may be shown.
 let scoring = null;
@@ -20,11 +16,12 @@ let shown = null;
 const sentence = () => byId("text").value.trim();
 
 function showState() {
-  const waiting = isOpeningMicrophone ? "Waiting for the microphone…" : "";
-  byId("progress").textContent = recorder ? "Recording…" : scoring ? `Scoring ${scoring.name}…` : waiting;
-  byId("record").textContent = recorder ? "■ Stop and score" : "● Record";
+  const isRecording = microphone.state === "recording";
+  const waiting = microphone.state ? "Waiting for the microphone…" : "";
+  byId("progress").textContent = isRecording ? "Recording…" : scoring ? `Scoring ${scoring.name}…` : waiting;
+  byId("record").textContent = isRecording ? "■ Stop and score" : "● Record";
   byId("cancel").hidden = !scoring;
-  byId("again").hidden = !lastTake || Boolean(scoring || recorder);
+  byId("again").hidden = !lastTake || Boolean(scoring || isRecording);
   const isOutdated = shown && shown.text !== sentence();
   byId("subject").textContent = shown ? `The result for ${shown.name}` : "";
   byId("advice").textContent = isOutdated
@@ -37,6 +34,7 @@ function startOver() {
   scoring = shown = null;
   byId("fault").textContent = "";
   clearFeedback();
+  closeTries();
   showState();
 }
 
@@ -51,7 +49,7 @@ async function copyOf(file) {
 
 async function score(file) {
   if (!file) return;
-  if (recorder) {
+  if (microphone.state === "recording") {
     byId("fault").textContent = `Stop the recording first, then choose ${file.name} again.`;
     return;
   }
@@ -63,13 +61,10 @@ async function score(file) {
     const take = await copyOf(file);
     if (scoring !== own) return;
     lastTake = take;
-    const body = new FormData();
-    body.append("text", text);
-    body.append("audio", take);
-    const playable = await (await call("v1/feedback", { method: "POST", body, signal: own.signal })).json();
+    const playable = await posted("v1/feedback", { text, audio: take }, { signal: own.signal });
     if (scoring !== own) return;
     shown = { name: file.name, text, status: playable.assessment.status };
-    showPlayable(playable);
+    showPlayable(playable, (word, play) => practiceOffer(playable.assessment, word, play));
     byId("feedback").focus({ preventScroll: true });
   } catch (error) {
     if (scoring !== own) return;
@@ -78,30 +73,6 @@ async function score(file) {
   scoring = null;
   showState();
   if (shown) byId("subject").scrollIntoView();
-}
-
-async function openMicrophone() {
-  if (!navigator.mediaDevices) {
-    throw new Error("Browsers allow the microphone only on localhost or over HTTPS. Choose a file instead.");
-  }
-  return navigator.mediaDevices.getUserMedia(MICROPHONE).catch((error) => {
-    throw new Error(`The microphone cannot be used (${error.message}). Allow it, or choose a file.`);
-  });
-}
-
-async function record() {
-  const stream = await openMicrophone();
-  const parts = [];
-  recorder = new MediaRecorder(stream);
-  const limit = setTimeout(() => recorder.stop(), 1000 * MAX_SECONDS);
-  recorder.ondataavailable = (event) => parts.push(event.data);
-  recorder.onstop = () => {
-    clearTimeout(limit);
-    for (const track of stream.getTracks()) track.stop();
-    recorder = null;
-    score(new File(parts, "your recording"));
-  };
-  recorder.start();
 }
 
 function fitTextBox() {
@@ -116,28 +87,15 @@ byId("text").oninput = () => {
 };
 window.addEventListener("resize", fitTextBox);
 window.addEventListener("pageshow", fitTextBox);
-byId("record").onclick = async () => {
-  if (recorder) return recorder.stop();
-  if (isOpeningMicrophone) return;
-  isOpeningMicrophone = true;
-  startOver();
-  await attempt(record);
-  isOpeningMicrophone = false;
-  showState();
+byId("record").onclick = () => {
+  if (microphone.state) return microphone.stop();
+  if (!Microphone.inUse) startOver();
+  attempt(() => microphone.start());
 };
 byId("cancel").onclick = () => {
   startOver();
   byId("again").focus();
 };
-byId("choose").onclick = () => byId("file").click();
 byId("again").onclick = () => score(lastTake);
-byId("file").onchange = ({ target }) => {
-  score(target.files[0]);
-  target.value = "";
-};
-document.ondragover = document.ondragleave = document.ondrop = (event) => {
-  if (!event.dataTransfer.types.includes("Files")) return;
-  event.preventDefault();
-  document.body.classList.toggle("dragging", event.type === "dragover");
-  if (event.type === "drop") score(event.dataTransfer.files[0]);
-};
+chooseWith(byId("choose"), byId("file"), ([file]) => score(file));
+acceptDrops(({ files }) => score(files[0]));

@@ -1,21 +1,25 @@
 "use strict";
 
 const RETRY_MILLISECONDS = 2000;
-const PATIENCE_MILLISECONDS = 10000;
 
-// People's scores. One rule holds: what is shown as saved is what the server says that it stores.
+// People's scores and marks. One rule holds: what is shown as saved is what the server says that it stores.
 class Marks {
-  // By recording and aspect. Only the server's answers change `stored`.
+  // By recording and item. Only the server's answers change `stored`.
   stored = {};
-  // The changes that it has not confirmed. A null withdraws a score.
+  // The changes that it has not confirmed. A null withdraws a mark.
   unsaved = new Map();
   fault = null;
   #exchanges = Promise.resolve();
   #waiting = 0;
   #retry;
+  #wasRead = false;
 
-  constructor(onChange) {
-    this.onChange = onChange;
+  // `addressOf` a recording is where its changes go, and `load` gets all that is stored.
+  constructor({ onChange, addressOf, load }) {
+    Object.assign(this, { onChange, addressOf, load });
+    // Another tab, or another person, may have changed one.
+    window.addEventListener("focus", () => this.#wasRead && this.sync());
+    guardUnsaved(() => this.unsaved.size);
   }
 
   // Whether the server has been heard since the last change or question.
@@ -23,13 +27,13 @@ class Marks {
     return !this.#waiting && !this.fault;
   }
 
-  get(key, aspect) {
-    const score = { ...this.stored[key], ...this.unsaved.get(key) }[aspect];
-    return typeof score === "number" ? score : null;
+  get(key, item) {
+    const own = { ...this.stored[key], ...this.unsaved.get(key) };
+    return Object.hasOwn(own, item) ? own[item] : null;
   }
 
-  set(key, aspect, score) {
-    this.unsaved.set(key, { ...this.unsaved.get(key), [aspect]: score });
+  set(key, item, value) {
+    this.unsaved.set(key, { ...this.unsaved.get(key), [item]: value });
     this.sync();
   }
 
@@ -52,12 +56,22 @@ class Marks {
 
   async #exchange() {
     const sent = [...this.unsaved];
-    const request = { method: "PATCH", headers: { "Content-Type": "application/json" }, keepalive: true };
-    for (const [key, scores] of sent) {
-      const body = JSON.stringify(scores);
-      await call(`v1/review/recordings/${key}/scores`, { ...request, body, patience: PATIENCE_MILLISECONDS });
-    }
-    this.stored = await (await call("v1/review/scores", { patience: PATIENCE_MILLISECONDS })).json();
-    for (const [key, scores] of sent) if (this.unsaved.get(key) === scores) this.unsaved.delete(key);
+    const patience = PATIENCE_MILLISECONDS;
+    for (const [key, changes] of sent) await send("PATCH", this.addressOf(key), changes, { keepalive: true, patience });
+    this.stored = await this.load({ patience });
+    this.#wasRead = true;
+    for (const [key, changes] of sent) if (this.unsaved.get(key) === changes) this.unsaved.delete(key);
   }
+}
+
+// Who is marking, where a page asks. The browser remembers it.
+const markerBox = byId("marker");
+if (markerBox) {
+  markerBox.value = localStorage.getItem("marker") ?? "";
+  markerBox.oninput = () => localStorage.setItem("marker", markerBox.value);
+}
+
+function markerQuery(others = {}) {
+  const by = markerBox?.value.trim();
+  return `?${new URLSearchParams({ ...others, ...(by && { by }) })}`;
 }

@@ -1,0 +1,53 @@
+"""The review desk, over a class."""
+
+from collections.abc import Mapping
+from pathlib import Path
+
+from sse_py.assess.assessment import Assessment
+from sse_py.classroom.reading import SCORE
+from sse_py.classroom.store import ClassStore
+from sse_py.core.errors import NotFoundError, RecordingError
+from sse_py.report.shown import FILE_FAULTS
+from sse_py.review.queue import Waiting
+
+
+class ClassDesk:
+    def __init__(self, store: ClassStore) -> None:
+        self._store, self.rubric, self.name = store, store.rubric, store.folder.path.name
+
+    def queue(self) -> list[Waiting]:
+        """One that she has heard on its running record is no longer flagged."""
+        scored = (row for row in self._store.rows() if "doubt" in row)
+        return [
+            Waiting(str(row["key"]), row["date"], row["pupil"] or row["name"], is_flagged)
+            for row in sorted(scored, key=lambda row: row["doubt"], reverse=True)
+            for is_flagged in [row["doubt"][0] and not row["is_heard"]]
+        ]
+
+    def scores(self) -> dict[str, dict[str, float]]:
+        given = {
+            str(row["key"]): {
+                a: own["value"] for a, own in row["scores"].items() if "low" not in own
+            }
+            for row in self._store.rows()
+        }
+        return {key: scores for key, scores in given.items() if scores}
+
+    def assessment(self, key: str) -> Assessment:
+        return self._store.reading(_number(key)).marked
+
+    def audio_of(self, key: str) -> Path:
+        path = self._store.folder.audio(self._store.reading(_number(key)).audio)
+        if not path.exists():
+            raise RecordingError("missing_audio", FILE_FAULTS["missing_audio"])
+        return path
+
+    def record(self, key: str, scores: Mapping[str, float | None], given_by: str) -> None:
+        changes = {f"{SCORE}{aspect}": score for aspect, score in scores.items()}
+        self._store.mark(_number(key), changes, given_by)
+
+
+def _number(key: str) -> int:
+    if not (key.isascii() and key.isdigit() and len(key) < 16):
+        raise NotFoundError("The class has no such reading.")
+    return int(key)

@@ -1,0 +1,109 @@
+"""One reading of a class, and what people have marked on it."""
+
+import datetime
+from collections import Counter
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, NamedTuple
+
+from sse_py.assess.assessment import Assessment
+from sse_py.assess.feedback import unsaid
+from sse_py.classroom.running_record import MARKS, corrected, model_marks
+from sse_py.core.errors import UserError
+from sse_py.core.files import digest_of
+from sse_py.core.rubric import Rubric
+from sse_py.report.rows import figures
+from sse_py.review.queue import check_scores, doubt_of
+from sse_py.text.lexicon import Lexicon
+from sse_py.text.prompt import parse_prompt
+
+WORD, SCORE, LAST_WORD, HEARD = "word:", "score:", "last_word", "heard"
+"""What a mark may be of. A word's offset follows the first, and an aspect the second."""
+Value = str | int | float | None
+
+
+class Mark(NamedTuple):
+    value: Any
+    given_by: str
+    saved_at: str
+
+
+@dataclass(frozen=True)
+class Details:
+    """What the teacher says of a recording."""
+
+    pupil: str | None
+    date: datetime.date
+    passage: str
+    timed: float | None
+
+
+@dataclass(frozen=True)
+class Reading:
+    """`assessment` is None while it waits. `marks` are the latest, for its present passage."""
+
+    id: int
+    name: str
+    audio: str
+    details: Details
+    assessment: Assessment | None = None
+    marks: dict[str, Mark] = field(default_factory=dict)
+
+    @property
+    def passage_key(self) -> str:
+        return digest_of(self.details.passage)
+
+    @cached_property
+    def modelled(self) -> Assessment:
+        """With the passage's words, also where the model marked none."""
+        if not self.assessment:
+            raise UserError("This reading is not scored yet. Try again in a moment.")
+        update = {"id": self.name, "speaker": self.details.pupil, "date": str(self.details.date)}
+        if any(word.in_prompt for word in self.assessment.words):
+            return self.assessment.model_copy(update=update)
+        prompt = parse_prompt(self.details.passage, Lexicon()).words
+        words = [unsaid(word, "not_reached") for word in prompt if not word.optional]
+        return self.assessment.model_copy(update={**update, "words": words})
+
+    @cached_property
+    def marked(self) -> Assessment:
+        words = {int(offset): mark for offset, mark in self._marks_of(WORD).items()}
+        last = self.marks.get(LAST_WORD)
+        return corrected(self.modelled, self.details.timed, words, last and last.value)
+
+    @property
+    def scores_by_person(self) -> dict[str, float]:
+        return self._marks_of(SCORE)
+
+    def check(self, changes: Mapping[str, Value], rubric: Rubric) -> None:
+        offsets = model_marks(self.modelled, self.details.timed)
+        allowed: dict[str, Any] = {f"{WORD}{offset}": MARKS for offset in offsets}
+        allowed |= {LAST_WORD: offsets, HEARD: [1]}
+        for item, value in changes.items():
+            if item.startswith(SCORE) and not isinstance(value, str):
+                check_scores({item.removeprefix(SCORE): value}, rubric)
+            elif item not in allowed or (value is not None and value not in allowed[item]):
+                raise UserError(f"This reading can have no mark {value!a} for {item!a}.")
+
+    def summary(self, rubric: Rubric) -> dict[str, Any]:
+        """All that a list needs of its assessment and its marks."""
+        marked, by_person = self.marked, self.scores_by_person
+        is_reviewed = rubric.main_aspect in by_person or HEARD in self.marks
+        read = [word for word in marked.words if word.in_prompt and word.error != "not_reached"]
+        errors = Counter("late" if word.late else word.error for word in read)
+        counts = {mark: errors[MARKS.get(mark, mark)] for mark in [*MARKS, "late"]}
+        return {
+            **figures(marked, by_person),
+            "status": "reviewed" if is_reviewed else marked.status,
+            "is_heard": HEARD in self.marks,
+            "doubt": doubt_of(self.modelled, rubric),
+            "reading": marked.reading and marked.reading.model_dump(),
+            "counts": counts if marked.reading else {},
+            "changed_words": len(self._marks_of(WORD)),
+            "marked_by": sorted({mark.given_by for mark in self.marks.values()}),
+        }
+
+    def _marks_of(self, kind: str) -> dict[str, Any]:
+        own = (pair for pair in self.marks.items() if pair[0].startswith(kind))
+        return {item.removeprefix(kind): mark.value for item, mark in own}

@@ -1,0 +1,105 @@
+"""A reading as its teacher has marked it: the model's marks, with hers in their place."""
+
+import math
+from collections.abc import Mapping, Sequence
+
+from sse_py.assess.assessment import Assessment, TimedReading, WordError, WordResult
+from sse_py.assess.pace import extent
+
+MARKS: dict[str, WordError] = {
+    "correct": "none",
+    "misread": "mispronounced",
+    "omitted": "omitted",
+    "told": "told",
+    "self_corrected": "self_corrected",
+}
+NO_WORD = -1
+
+
+def is_judged(assessment: Assessment) -> bool:
+    """A refused recording's marks are not of a reading, so she starts from a blank record."""
+    return bool(assessment.scores) and assessment.status != "off_prompt"
+
+
+def last_word_read(assessment: Assessment, timed: float | None) -> int:
+    """Its offset, by the model. An untimed reader who stops early has not omitted the rest."""
+    unread = ("not_reached",) if timed else ("not_reached", "omitted")
+    read = (w.offset or 0 for w in assessment.words if w.in_prompt and w.error not in unread)
+    return max(read, default=NO_WORD) if is_judged(assessment) else NO_WORD
+
+
+def model_marks(assessment: Assessment, timed: float | None) -> dict[int, str]:
+    """By offset. A word that it did not hear read is correct, if she says that it was read."""
+    names, last = {error: mark for mark, error in MARKS.items()}, last_word_read(assessment, timed)
+
+    def mark(word: WordResult) -> str:
+        if (word.offset or 0) > last:
+            return "correct"
+        return "late" if timed and word.late and word.is_correct else names[word.error]
+
+    return {word.offset or 0: mark(word) for word in assessment.words if word.in_prompt}
+
+
+def corrected(
+    assessment: Assessment, timed: float | None, marks: Mapping[int, str], last_word: int | None
+) -> Assessment:
+    """Its counts and its rate follow her marks. Its scores stay the model's."""
+    last = last_word_read(assessment, timed) if last_word is None else last_word
+    final = model_marks(assessment, timed) | dict(marks)
+
+    def marked(word: WordResult) -> WordResult:
+        if not word.in_prompt:
+            return word
+        mark = final[word.offset or 0]
+        error = "not_reached" if (word.offset or 0) > last else MARKS.get(mark, word.error)
+        return word.model_copy(update={"error": error, "late": mark == "late"})
+
+    words, reading = list(map(marked, assessment.words)), None
+    if attempted := [word for word in words if word.in_prompt and word.error != "not_reached"]:
+        has_finished = all(word.error != "not_reached" for word in words)
+        seconds = timed if timed and not has_finished else _time_taken(assessment, attempted, timed)
+        correct = sum(word.is_correct and not word.late for word in attempted)
+        reading = TimedReading.of(seconds, len(attempted), correct)
+    return assessment.model_copy(
+        update={
+            "words": words,
+            "reading": reading,
+            "words_correct_per_minute": reading and reading.rate,
+            "scores": assessment.scores if is_judged(assessment) else None,
+        }
+    )
+
+
+def _time_taken(assessment: Assessment, read: Sequence[WordResult], timed: float | None) -> float:
+    """Where she heard words that the model has no times for, all the speech counts."""
+    spoken = [(w.start, w.end) for w in assessment.words if w.start is not None and w.end]
+    spoken = spoken or [(0.0, assessment.duration or 0.0)]
+    start, end = extent(assessment.words)[0], extent(read)[1]
+    said = [word for word in read if word.was_said]
+    if not said or said[0].start is None:
+        start = min(spoken)[0]
+    if not said or said[-1].end is None:
+        end = max(own for _, own in spoken)
+    elif timed:
+        end = max(end, extent(assessment.words)[1])
+    seconds = end - start - (0 if timed else _others_time(assessment, end))
+    return min(seconds, timed or math.inf)
+
+
+def _others_time(assessment: Assessment, until: float) -> float:
+    """An untimed rate leaves out other talk, which the model's own rate tells the length of."""
+    rate, correct = assessment.words_correct_per_minute, sum(w.is_correct for w in assessment.words)
+    if not (rate and correct):
+        return 0.0
+    first, last = (
+        extent(assessment.words)[0],
+        extent([w for w in assessment.words if w.in_prompt])[1],
+    )
+    others = [
+        (word.start, word.end - word.start)
+        for word in assessment.words
+        if word.start is not None and word.end and not word.was_said and first <= word.start < last
+    ]
+    passed, whole = (sum(n for start, n in others if start < end) for end in (until, math.inf))
+    left_out = last - first - 60 * correct / rate
+    return left_out * (passed / whole if whole else until >= last)

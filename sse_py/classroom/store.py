@@ -1,0 +1,221 @@
+"""A class's pupils, readings and marks. Each change is one transaction."""
+
+import datetime
+import json
+import sqlite3
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import PurePosixPath
+
+from sse_py.assess.assessment import Assessment
+from sse_py.classroom.folder import ClassFolder
+from sse_py.classroom.reading import Details, Mark, Reading, Value
+from sse_py.core.errors import NotFoundError, UserError
+from sse_py.core.files import bytes_digest, digest_of
+from sse_py.core.rubric import Rubric
+from sse_py.report.rows import Row, described, pupil_key
+from sse_py.tables.folder import RECORDING_NAME
+
+WAITING: Row = {"status": "waiting", "scores": {}, "rate": None, "percent_correct": None}
+READINGS = """
+SELECT readings.*, pupils.name AS pupil_name FROM readings LEFT JOIN pupils ON pupil = pupils.id
+"""
+
+
+class ClassStore:
+    def __init__(self, folder: ClassFolder, rubric: Rubric) -> None:
+        self.folder, self.rubric = folder, rubric
+        if not self.passages():
+            folder.forget_setting("rubric")
+        own = Rubric.model_validate_json(folder.setting("rubric", rubric.model_dump_json()))
+        if own != rubric:
+            raise UserError(
+                f"{folder.path} was scored for {', '.join(own.aspects)}, from {own.scale.low:g} to "
+                f"{own.scale.high:g}. Give a --model with that rubric, or start a new class."
+            )
+
+    def rows(self, *, pupil: int | None = None, key: int | None = None) -> list[Row]:
+        """The latest first."""
+        chosen = "WHERE (:pupil IS NULL OR pupil = :pupil) AND (:key IS NULL OR readings.id = :key)"
+        with self.folder.transaction() as database:
+            query = f"{READINGS} {chosen} ORDER BY date DESC, pupils.key, readings.id DESC"
+            found = database.execute(query, {"pupil": pupil, "key": key}).fetchall()
+        return [
+            {"key": row["id"], "pupil_key": row["pupil"], "timed": row["timed"]}
+            | described(row["name"], row["pupil_name"], row["passage"], row["date"])
+            | (json.loads(row["summary"]) if row["summary"] else WAITING)
+            for row in found
+        ]
+
+    def pupils(self) -> dict[int, str]:
+        with self.folder.transaction() as database:
+            return dict(database.execute("SELECT id, name FROM pupils ORDER BY key").fetchall())
+
+    def passages(self) -> list[str]:
+        """The latest first."""
+        with self.folder.transaction() as database:
+            query = "SELECT passage FROM readings GROUP BY passage ORDER BY max(id) DESC"
+            return [passage for (passage,) in database.execute(query)]
+
+    def waiting(self) -> list[int]:
+        with self.folder.transaction() as database:
+            query = "SELECT id FROM readings WHERE summary IS NULL ORDER BY id"
+            return [key for (key,) in database.execute(query)]
+
+    def reading(self, key: int) -> Reading:
+        with self.folder.transaction() as database:
+            return _reading(database, key)
+
+    def add(self, data: bytes, name: str, details: Details) -> tuple[int, bool]:
+        """Its key, and whether it is new. A file that is here already changes nothing."""
+        digest = bytes_digest(data)
+        audio = digest + PurePosixPath(name).suffix.lower() * bool(RECORDING_NAME.fullmatch(name))
+        with self.folder.lock:
+            with self.folder.transaction() as database:
+                query = "SELECT id, audio FROM readings WHERE digest = ?"
+                known = database.execute(query, [digest]).fetchone()
+            if known and self.folder.audio(known["audio"]).exists():
+                return known["id"], False
+            with self.folder.adding_audio(known["audio"] if known else audio, data) as database:
+                if known:
+                    return known["id"], False
+                pupil = _pupil_called(database, details.pupil)
+                added = database.execute(
+                    "INSERT INTO readings (digest, audio, name, pupil, date, passage, timed) "
+                    "VALUES (?, ?, ?, ?, ?, ?, ?)",
+                    (digest, audio, name, pupil, str(details.date), details.passage, details.timed),
+                )
+                return added.lastrowid or 0, True
+
+    def describe(self, key: int, details: Details) -> None:
+        """With another passage or time, it waits to be scored again."""
+        with self._changing() as database:
+            before = _reading(database, key)
+            pupil = _pupil_called(database, details.pupil)
+            database.execute(
+                "UPDATE readings SET pupil = ?, date = ?, passage = ?, timed = ? WHERE id = ?",
+                (pupil, str(details.date), details.passage, details.timed, key),
+            )
+            if not _is_same_task(before.details, details):
+                self._forget_scores(database, before)
+
+    def score_again(self, key: int) -> None:
+        with self.folder.transaction() as database:
+            self._forget_scores(database, _reading(database, key))
+
+    def count_try(self, key: int, step: int = 1) -> int:
+        with self.folder.transaction() as database:
+            database.execute("UPDATE readings SET tries = tries + ? WHERE id = ?", (step, key))
+            found = database.execute("SELECT tries FROM readings WHERE id = ?", [key])
+            return sum(tries for (tries,) in found)
+
+    def keep_assessment(self, scored: Reading, assessment: Assessment) -> None:
+        """Unless its passage or its time has changed meanwhile."""
+        with self.folder.transaction() as database:
+            if _is_same_task(_reading(database, scored.id).details, scored.details):
+                query = "INSERT OR REPLACE INTO assessments VALUES (?, ?)"
+                database.execute(query, (scored.id, assessment.to_json()))
+                self._summarise(database, scored.id)
+
+    def mark(
+        self, key: int, changes: Mapping[str, Value], given_by: str, passage_key: str | None = None
+    ) -> None:
+        """None withdraws a mark. `passage_key` is of the passage that the marker saw."""
+        with self.folder.transaction() as database:
+            reading = _reading(database, key)
+            if passage_key not in (None, reading.passage_key):
+                raise UserError("This reading has another passage now. Load the page again.")
+            reading.check(changes, self.rubric)
+            present = {item: mark.value for item, mark in reading.marks.items()}
+            database.executemany(
+                "INSERT INTO marks VALUES (?, ?, ?, ?, ?, CURRENT_TIMESTAMP)",
+                [
+                    (key, reading.passage_key, item, value, given_by)
+                    for item, value in changes.items()
+                    if value != present.get(item)
+                ],
+            )
+            self._summarise(database, key)
+
+    def rename_pupil(self, pupil: int, name: str) -> int:
+        """With another pupil's name, the two become one. Returns the pupil's key."""
+        with self._changing() as database:
+            _require_pupil(database, pupil)
+            query = "UPDATE OR IGNORE pupils SET name = ?, key = ? WHERE id = ?"
+            database.execute(query, (name, pupil_key(name), pupil))
+            named = _pupil_called(database, name)
+            database.execute("UPDATE readings SET pupil = ? WHERE pupil = ?", (named, pupil))
+            return named or pupil
+
+    def delete_reading(self, key: int) -> None:
+        self._delete("id", key)
+
+    def delete_pupil(self, pupil: int) -> None:
+        self._delete("pupil", pupil)
+
+    def _delete(self, column: str, value: int) -> None:
+        """What is gone already is no fault, so that a page may ask twice."""
+        chosen = f"FROM readings WHERE {column} = ?"
+        with self._changing() as database:
+            database.execute(f"INSERT OR IGNORE INTO loose_audio SELECT audio {chosen}", [value])
+            database.execute(f"DELETE {chosen}", [value])
+        self.folder.erase_loose_audio()
+
+    @contextmanager
+    def _changing(self) -> Iterator[sqlite3.Connection]:
+        """A pupil who is left with no reading is forgotten."""
+        with self.folder.transaction() as database:
+            yield database
+            database.execute(
+                "DELETE FROM pupils WHERE id NOT IN (SELECT pupil FROM readings WHERE pupil)"
+            )
+
+    def _forget_scores(self, database: sqlite3.Connection, reading: Reading) -> None:
+        if not self.folder.audio(reading.audio).exists():
+            raise UserError("Its audio is gone from the class's folder. Add the file again first.")
+        database.execute("DELETE FROM assessments WHERE reading = ?", [reading.id])
+        database.execute("UPDATE readings SET summary = NULL, tries = 0 WHERE id = ?", [reading.id])
+
+    def _summarise(self, database: sqlite3.Connection, key: int) -> None:
+        summary = json.dumps(_reading(database, key).summary(self.rubric))
+        database.execute("UPDATE readings SET summary = ? WHERE id = ?", (summary, key))
+
+
+def _reading(database: sqlite3.Connection, key: int) -> Reading:
+    if not (row := database.execute(f"{READINGS} WHERE readings.id = ?", [key]).fetchone()):
+        raise NotFoundError("The class has no such reading. It may have been deleted.")
+    query = "SELECT assessment FROM assessments WHERE reading = ?"
+    stored = database.execute(query, [key]).fetchone()
+    given = database.execute(
+        "SELECT item, value, given_by, saved_at FROM marks WHERE reading = ? AND passage = ? "
+        "ORDER BY rowid",
+        (key, digest_of(row["passage"])),
+    )
+    latest = {item: Mark(*rest) for item, *rest in given}
+    date = datetime.date.fromisoformat(row["date"])
+    return Reading(
+        key,
+        row["name"],
+        row["audio"],
+        Details(row["pupil_name"], date, row["passage"], row["timed"]),
+        stored and Assessment.model_validate_json(stored[0]),
+        {item: mark for item, mark in latest.items() if mark.value is not None},
+    )
+
+
+def _is_same_task(first: Details, second: Details) -> bool:
+    return (first.passage, first.timed) == (second.passage, second.timed)
+
+
+def _pupil_called(database: sqlite3.Connection, name: str | None) -> int | None:
+    if not name:
+        return None
+    key = pupil_key(name)
+    if known := database.execute("SELECT id FROM pupils WHERE key = ?", [key]).fetchone():
+        return int(known[0])
+    return database.execute("INSERT INTO pupils (name, key) VALUES (?, ?)", (name, key)).lastrowid
+
+
+def _require_pupil(database: sqlite3.Connection, pupil: int) -> None:
+    if not database.execute("SELECT 1 FROM pupils WHERE id = ?", [pupil]).fetchone():
+        raise NotFoundError("The class has no such pupil. They may have been deleted.")

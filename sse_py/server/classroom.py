@@ -1,0 +1,223 @@
+"""The class's calls. `AccessControl` lets only the teacher's token reach them."""
+
+import datetime
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from pathlib import Path, PureWindowsPath
+from typing import Annotated, Any
+
+from fastapi import APIRouter, FastAPI, File, Form, Response, UploadFile
+from fastapi import Path as InPath
+from fastapi.responses import JSONResponse
+from pydantic import AfterValidator, BaseModel, Field, Json
+
+from sse_py.assess.pace import parse_timed
+from sse_py.assess.scorer import Scorer
+from sse_py.audio.decode import creation_time, load_audio
+from sse_py.classroom.backlog import Backlog
+from sse_py.classroom.desk import ClassDesk
+from sse_py.classroom.export import export
+from sse_py.classroom.labels import Plan, plan, sheet_columns
+from sse_py.classroom.reading import Details, Value
+from sse_py.classroom.running_record import last_word_read, model_marks
+from sse_py.classroom.store import ClassStore
+from sse_py.core.errors import NotFoundError, UserError
+from sse_py.report.class_summary import LATEST_READINGS, shown_sounds, weakest_sounds
+from sse_py.report.rows import shown_rubric
+from sse_py.report.shown import shown
+from sse_py.server.access import CLASS_PREFIX
+from sse_py.server.review import TEACHER, Marker, csv_download, desk_routes
+from sse_py.tables.dates import YEARS, DateOrder
+from sse_py.tables.table import Table, read_table
+from sse_py.text.prompt import parse_prompt
+
+UPLOAD_PATHS = (f"{CLASS_PREFIX}/plan", f"{CLASS_PREFIX}/uploads")
+MAX_FILES, MAX_NAME, MAX_SHEET_BYTES = 2000, 100, 10_000_000
+
+Key = Annotated[int, InPath(ge=0, lt=2**53)]
+Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(lambda n: " ".join(n.split()))]
+Day = Annotated[
+    datetime.date, Field(ge=datetime.date(YEARS[0], 1, 1), le=datetime.date(YEARS[-1], 12, 31))
+]
+
+
+class Task(BaseModel):
+    passage: str
+    timed: str = ""
+
+
+class Described(Task):
+    pupil: Name = ""
+    date: Day
+
+
+class Upload(Task):
+    """Without a `date`, it is the one in the recording, or else `file_date`."""
+
+    audio: UploadFile
+    pupil: Name = ""
+    date: Day | None = None
+    file_date: Day | None = None
+
+
+class Renaming(BaseModel):
+    name: Name
+
+
+def class_routes(store: ClassStore, scorer: Scorer, workers: int) -> APIRouter:
+    backlog = Backlog(store, scorer, workers)
+
+    @asynccontextmanager
+    async def scoring(_app: FastAPI) -> AsyncIterator[None]:
+        with backlog.running():
+            yield
+
+    router = APIRouter(prefix=CLASS_PREFIX, include_in_schema=False, lifespan=scoring)
+    router.include_router(desk_routes(ClassDesk(store), "/review"))
+    router.include_router(_views(store, backlog))
+    router.include_router(_changes(store, backlog, scorer))
+    return router
+
+
+def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
+    router, rubric = APIRouter(), shown_rubric(store.rubric)
+
+    @router.get("/overview")
+    def overview() -> dict[str, Any]:
+        known = {"pupils": list(store.pupils().values()), "passages": store.passages()}
+        return {"name": store.folder.path.name, "rubric": rubric, **known}
+
+    @router.get("/progress")
+    def progress() -> dict[str, Any]:
+        return backlog.progress()
+
+    @router.get("/readings")
+    def readings() -> Response:
+        return JSONResponse(store.rows())
+
+    @router.get("/export")
+    def spreadsheet() -> Response:
+        return csv_download(export(store), "class.csv")
+
+    @router.get("/pupils/{key}")
+    def pupil(key: Key) -> Response:
+        if not (rows := store.rows(pupil=key)):
+            raise NotFoundError("The class has no such pupil. They may have been deleted.")
+        read = [row["key"] for row in rows if row["rate"]]
+        latest = map(store.reading, read[:LATEST_READINGS])
+        sounds = shown_sounds(weakest_sounds(own.marked for own in latest if own.assessment))
+        return JSONResponse({"name": rows[0]["pupil"], "rows": rows, "sounds": sounds})
+
+    @router.get("/readings/{key}")
+    def record(key: Key) -> Response:
+        """What the model made of it, which her marks do not change."""
+        reading = store.reading(key)
+        passage, timed = reading.details.passage, reading.details.timed
+        answer: dict[str, Any] = {"passage": passage, "passage_key": reading.passage_key}
+        if reading.assessment:
+            assessment = reading.modelled
+            answer["assessment"] = shown(assessment)
+            answer["model_marks"] = model_marks(assessment, timed)
+            answer["model_last"] = last_word_read(assessment, timed)
+        return JSONResponse(answer)
+
+    @router.get("/readings/{key}/marks")
+    def marks(key: Key) -> dict[str, Any]:
+        with store.folder.lock:
+            given = {item: mark._asdict() for item, mark in store.reading(key).marks.items()}
+            return {"marks": given, "row": store.rows(key=key)[0]}
+
+    return router
+
+
+def _changes(store: ClassStore, backlog: Backlog, scorer: Scorer) -> APIRouter:
+    router = APIRouter()
+
+    def checked(task: Task) -> tuple[str, float | None]:
+        passage = "\n".join(task.passage.strip().splitlines())
+        parse_prompt(passage, scorer.lexicon)
+        return passage, parse_timed(task.timed) if task.timed else None
+
+    @router.post("/tasks", status_code=204)
+    def check(task: Task) -> None:
+        """So that a bad passage is told before a pupil has read it."""
+        checked(task)
+
+    @router.post("/plan")
+    def label(
+        paths: Annotated[Json[list[str]], Form()],
+        order: Annotated[DateOrder | None, Form()] = None,
+        sheet: Annotated[UploadFile | None, File()] = None,
+    ) -> Plan:
+        if len(paths) > MAX_FILES:
+            raise UserError(f"That is over {MAX_FILES} files. Add a part of them at a time.")
+        table, faults = None, []
+        try:
+            table = _read_sheet(sheet) if sheet else None
+        except UserError as error:
+            faults = [f"The spreadsheet is not used. {error}"]
+        result = plan(paths, store.pupils().values(), table, order)
+        result.notes += faults
+        return result
+
+    @router.post("/uploads")
+    def add(upload: Annotated[Upload, File()]) -> dict[str, Any]:
+        (passage, timed), data = checked(upload), upload.audio.file.read()
+        load_audio(data)
+        date = upload.date or _day_recorded(data) or upload.file_date or datetime.date.today()
+        name = PureWindowsPath(upload.audio.filename or "").name or "recording"
+        key, is_new = store.add(data, name, Details(upload.pupil or None, date, passage, timed))
+        backlog.wake()
+        stored = store.reading(key).details
+        is_same_task = (stored.passage, stored.timed) == (passage, timed)
+        return {"row": store.rows(key=key)[0], "is_new": is_new, "is_same_task": is_same_task}
+
+    @router.put("/readings/{key}", status_code=204)
+    def describe(key: Key, given: Described) -> None:
+        store.describe(key, Details(given.pupil or None, given.date, *checked(given)))
+        backlog.wake()
+
+    @router.post("/readings/{key}/scoring", status_code=204)
+    def score_again(key: Key) -> None:
+        store.score_again(key)
+        backlog.wake()
+
+    @router.patch("/readings/{key}/marks", status_code=204)
+    def mark(key: Key, changes: dict[str, Value], passage: str, by: Marker = TEACHER) -> None:
+        store.mark(key, changes, by, passage)
+
+    @router.delete("/readings/{key}", status_code=204)
+    def delete_reading(key: Key) -> None:
+        store.delete_reading(key)
+
+    @router.put("/pupils/{key}")
+    def rename(key: Key, given: Renaming) -> dict[str, int]:
+        if not given.name:
+            raise UserError("A pupil needs a name.")
+        return {"key": store.rename_pupil(key, given.name)}
+
+    @router.delete("/pupils/{key}", status_code=204)
+    def delete_pupil(key: Key) -> None:
+        store.delete_pupil(key)
+
+    return router
+
+
+def _read_sheet(sheet: UploadFile) -> Table:
+    if (sheet.size or 0) > MAX_SHEET_BYTES:
+        raise UserError(f"It is over the limit of {MAX_SHEET_BYTES // 10**6} MB.")
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, "sheet")).write_bytes(sheet.file.read())
+        try:
+            return read_table(path, sheet_columns)
+        except UserError as error:
+            raise UserError(str(error).replace(str(path), sheet.filename or "It")) from None
+
+
+def _day_recorded(data: bytes) -> datetime.date | None:
+    """In this machine's time zone. Some recorders write 1904 or 1970."""
+    with suppress(ValueError, OverflowError, OSError):
+        day = datetime.datetime.fromisoformat(creation_time(data)).astimezone().date()
+        return day if day.year in YEARS else None
+    return None

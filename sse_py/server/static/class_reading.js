@@ -1,0 +1,188 @@
+"use strict";
+
+const READING = `${CLASS}/readings/${pageKey}`;
+const ERRORS = ["misread", "omitted", "told", "late"];
+
+// What the model made of it, its row with the figures, and who gave each mark.
+let model = null;
+let row = null;
+let given = {};
+let record = null;
+let audio = null;
+let playWord = null;
+
+const marks = new Marks({
+  onChange: showRecord,
+  addressOf: () => `${READING}/marks${markerQuery({ passage: model.passage_key })}`,
+  async load(options) {
+    ({ row, marks: given } = await fetched(`${READING}/marks`, options));
+    return { [pageKey]: Object.fromEntries(Object.entries(given).map(([item, { value }]) => [item, value])) };
+  },
+});
+const ownMarks = { get: (item) => marks.get(pageKey, item), set: (item, value) => marks.set(pageKey, item, value) };
+
+function showFigures() {
+  const tile = (value, ...label) => element("li", { class: "card" }, element("strong", {}, value), ...label);
+  const { reading, counts, rate } = row;
+  if (!reading) {
+    byId("running").textContent = "";
+    return refill(byId("figures"), tile("–", "No word is marked as read. Choose “Last word”, and click the last one."));
+  }
+  const kinds = ERRORS.filter((mark) => counts[mark]).map((mark) => `${counts[mark]} ${MARK_NAMES[mark]}`);
+  const errors = reading.words_attempted - reading.words_correct;
+  const percent = `${Math.round(reading.percent_correct)}%`;
+  byId("running").textContent = `${Math.round(rate.value)} a minute, ${percent} correct`;
+  refill(
+    byId("figures"),
+    tile(`${Math.round(rate.value)}`, RATE.toLowerCase(), `, over ${Math.round(reading.seconds)} s`),
+    tile(percent, `correct: ${reading.words_correct} of ${counted(reading.words_attempted, "word")} read`),
+    tile(
+      errors,
+      errors === 1 ? "error" : "errors",
+      errors > 0 && `: ${kinds.join(", ")}`,
+      counts.self_corrected > 0 && `. Also ${counts.self_corrected} self-corrected`,
+    ),
+  );
+}
+
+function showDetail() {
+  const word = record.chosen;
+  const whose = (item) => {
+    const { given_by: by, saved_at: time } = given[item];
+    return `${by} on ${new Date(`${time.replace(" ", "T")}Z`).toLocaleDateString("en-GB", { dateStyle: "medium" })}`;
+  };
+  const [item, mark] = [`word:${word.offset}`, record.markOf(word)];
+  const wasRead = word.offset <= model.model_last;
+  const modelled = MARK_NAMES[wasRead ? model.model_marks[word.offset] : "not_reached"];
+  const by = given[item]?.value === mark ? item : mark !== modelled.replace(/[- ]/, "_") && given.last_word && "last_word";
+  const source = marks.unsaved.size ? "" : by ? `, by ${whose(by)}. The model had it as ${modelled}` : ", by the model";
+  const heard = word.start !== null && word.error !== "told" && sounds({ ...word, remarks: [] });
+  refill(byId("detail"), element("p", {}, element("b", {}, `“${shortText(word)}”`), ` is ${MARK_NAMES[mark]}${source}.`), heard && heard.at(-1));
+}
+
+function showRecord() {
+  if (!row) return;
+  const timed = row.timed ? `timed, ${row.timed} s` : "untimed";
+  byId("name").textContent = row.pupil ?? "No name";
+  byId("about").textContent = [shownDate(row.date), timed, row.name].join(" · ");
+  document.title = `${row.pupil ?? row.name}, ${shownDate(row.date)}`;
+  if (!record || row.status === "waiting") return;
+  record.draw();
+  showFigures();
+  showDetail();
+  const byPerson = Object.entries(row.scores).filter(([, score]) => !("low" in score));
+  const scores = model.model_last < 0 ? null : model.assessment.scores;
+  refill(byId("scores"), scoreTiles({ ...model.assessment, scores }, Object.fromEntries(byPerson.map(([aspect, { value }]) => [aspect, value]))));
+  refill(byId("notices"), notices({ ...model.assessment, status: row.status }));
+  byId("markers").textContent = row.marked_by.length ? `Marked by ${row.marked_by.join(", ")}.` : "";
+  byId("heard").checked = Boolean(ownMarks.get("heard"));
+  const isUnsaved = marks.unsaved.size > 0;
+  const state = marks.fault ? `${isUnsaved ? "Not saved yet. " : ""}${marks.fault}` : isUnsaved ? "Saving…" : row.marked_by.length ? "Saved." : "";
+  tellSaved(state, Boolean(marks.fault));
+  byId("figures").classList.toggle("stale", isUnsaved && Boolean(marks.fault));
+}
+
+function tellSaved(text, isFault) {
+  byId("saved").textContent = text;
+  byId("saved").className = isFault ? "unsaved" : "";
+}
+
+function play(word, playsOn = false) {
+  if (!audio) return;
+  if (playsOn && !audio.paused) return audio.pause();
+  // A word that was not said has no time, so what was said before it is played.
+  const before = record.words.findLast((own) => own.word.start !== null && own.word.offset <= word.offset)?.word;
+  const { start, end } = word.start === null ? { start: before?.start ?? 0, end: (before?.end ?? 0) + 2 } : word;
+  playWord({ start, end: playsOn ? model.assessment.duration : end });
+}
+
+async function loadSound() {
+  const playable = withSound(await fetched(`${CLASS}/review/recordings/${pageKey}`));
+  clearFeedback();
+  audio = appendRecording(byId("feedback"), playable, audioOf(playable));
+  byId("play").disabled = !audio;
+  if (!audio) return;
+  playWord = wordPlayer(audio);
+  audio.addEventListener("timeupdate", () => record.follow(audio.paused ? -1 : audio.currentTime));
+  for (const name of ["play", "pause"]) audio.addEventListener(name, () => (byId("play").textContent = audio.paused ? "▶ Play" : "❚❚ Pause"));
+}
+
+async function load() {
+  model = await fetched(READING);
+  record = null;
+  await marks.sync();
+  if (!row) throw new Error(marks.fault);
+  byId("scored").hidden = !model.assessment;
+  if (!model.assessment) {
+    clearFeedback();
+    return refill(byId("notices"), element("p", { class: "notice" }, "This reading is waiting to be scored."));
+  }
+  record = new RunningRecord(byId("words"), model, ownMarks, { onChoose: showDetail, onPlay: play, onRefusal: (text) => tellSaved(text, true) });
+  record.pen = byId("pens").querySelector(":checked").value;
+  showRecord();
+  attempt(loadSound);
+}
+
+// Her marks are for the passage as it is, so they must be in before it changes.
+async function change(request) {
+  byId("details-saved").textContent = "";
+  await marks.sync();
+  if (marks.unsaved.size) throw new Error("Some marks are not saved yet, so nothing was changed.");
+  await request();
+  await load();
+  await scoringWatch.look(true);
+}
+
+async function saveDetails() {
+  await change(() => send("PUT", READING, { ...taskForm.read(), pupil: byId("pupil").value, date: byId("date").value }));
+  byId("details-saved").textContent = "Saved.";
+  await showWays();
+}
+
+async function remove() {
+  if (!confirm(`Delete this reading of ${row.pupil ?? row.name}, with its audio and its marks? This cannot be undone.`)) return;
+  await call(READING, { method: "DELETE" });
+  marks.unsaved.clear();
+  const others = await fetched(`${CLASS}/readings`);
+  location.replace(row.pupil_key && others.some((own) => own.pupil_key === row.pupil_key) ? links.pupil(row.pupil_key) : "./");
+}
+
+let rubric = null;
+
+async function showWays() {
+  showNeighbours(byId("neighbours"), { rubric, rows: await fetched(`${CLASS}/readings`) }, pageKey, links);
+}
+
+refill(
+  byId("pens"),
+  Object.entries(PENS).map(([key, [value, label]]) =>
+    element("label", {}, element("input", { type: "radio", name: "pen", value, "aria-keyshortcuts": key }), element("span", {}, label)),
+  ),
+).querySelector("input").checked = true;
+byId("pens").onchange = ({ target }) => (record.pen = target.value);
+byId("play").onclick = () => (audio.paused ? audio.play().catch(() => {}) : audio.pause());
+byId("heard").onchange = ({ target }) => ownMarks.set("heard", target.checked ? 1 : null);
+byId("print").onclick = () =>
+  attempt(async () => {
+    await marks.sync();
+    if (marks.unsaved.size) throw new Error("Some marks are not saved yet, so the figures would be wrong on paper.");
+    print();
+  });
+window.addEventListener("beforeprint", () => fitToPage(byId("words"), byId("unread")));
+byId("details").oninput = () => (byId("details-saved").textContent = "");
+byId("details").onsubmit = (event) => {
+  event.preventDefault();
+  attempt(saveDetails, byId("details-fault"));
+};
+byId("again").onclick = () => attempt(() => change(() => call(`${READING}/scoring`, { method: "POST" })), byId("details-fault"));
+byId("delete").onclick = () => attempt(remove, byId("details-fault"));
+openClassPage(async (overview) => {
+  rubric = overview.rubric;
+  await load();
+  taskForm.connect(overview.passages);
+  taskForm.fill(model.passage, row.timed);
+  [byId("pupil").value, byId("date").value] = [row.pupil ?? "", row.date];
+  byId("details").hidden = false;
+  await showWays();
+  return () => model.assessment || load();
+});
