@@ -12,6 +12,8 @@ MIN_SPEECH_SECONDS = 0.1
 DIGITAL_SILENCE = 2e-5
 LIKELY, CERTAIN = 0.5, 0.95
 """A room full of voices is likely speech throughout, but only a near voice is ever certain."""
+NEAR_CONTRAST, NEAR_SECONDS, QUIET_SHARE = 10 ** (30 / 20), 0.3, 0.1
+"""A small child may never be certain, but stands 30 dB over the quiet, which a room does not."""
 
 FALL, MIN_PAUSE_CHUNKS = 0.15, 4
 """Speech ends when its probability has been this far under the threshold for so many chunks."""
@@ -43,7 +45,17 @@ def find_speech(samples: np.ndarray, stop_when_sure: bool = False) -> Speech:
         is_sure |= run * CHUNK >= MIN_SPEECH_SECONDS * SAMPLE_RATE
         if is_sure and stop_when_sure:
             break
-    return Speech(wave, _stretches(probabilities, len(wave)) if is_sure else [])
+    stretches = _stretches(probabilities, len(wave))
+    return Speech(wave, stretches if is_sure or _stands_out(stretches, wave) else [])
+
+
+def _stands_out(stretches: list[Stretch], wave: np.ndarray) -> bool:
+    if sum(end - start for start, end in stretches) < NEAR_SECONDS * SAMPLE_RATE:
+        return False
+    levels = frame_levels(wave)
+    # Digital silence is an editor's, and tells nothing of the room.
+    quiet = np.quantile(levels[levels > DIGITAL_SILENCE], QUIET_SHARE)
+    return bool(speech_level(levels) > NEAR_CONTRAST * quiet)
 
 
 def _stretches(probabilities: list[float], length: int) -> list[Stretch]:
