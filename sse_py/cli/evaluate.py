@@ -12,8 +12,9 @@ from sse_py.core.config import load_config
 from sse_py.core.errors import UserError, suggest
 from sse_py.core.rubric import Rubric, Scale, Score
 from sse_py.evaluation.agreement import agreement
-from sse_py.evaluation.judged import Judged
+from sse_py.evaluation.judged import Figures, Judged
 from sse_py.evaluation.markdown import table
+from sse_py.evaluation.page import PAGE, write_page
 from sse_py.evaluation.results import check_results_folder, write_results
 from sse_py.model.scores import Scores
 from sse_py.report import outputs
@@ -58,13 +59,15 @@ def run(args: Namespace) -> int:
         for split in figures
     }
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect}
-    results = {**figures, **described, "recordings": counts, "skipped": skipped}
-    write_results(results, judged[next(iter(figures))], rubric.scale, args.out)
+    results: Figures = {**figures, **described, "recordings": counts, "skipped": skipped}
+    results["scale"] = [rubric.scale.low, rubric.scale.high]
+    write_results(results, args.out)
+    write_page(results, judged[next(iter(figures))], args.out / PAGE)
     columns = ["count", "pcc", "rmse", "qwk"]
     lines = ([s, a, *map(f.get, columns)] for s, own in figures.items() for a, f in own.items())
     show(table(["set", "aspect", *columns], lines))
     show(f"The ratings' scale is taken to be {rubric.scale.low:g} to {rubric.scale.high:g}.")
-    show(f"{len(skipped)} recordings were left out. See {args.out / 'index.html'}.")
+    show(f"{len(skipped)} recordings were left out. See {args.out / PAGE}.")
     return int(failed)
 
 

@@ -21,15 +21,16 @@ from sse_py.evaluation.judged import Figures, Judged, scores_and_ratings
 from sse_py.evaluation.markdown import HEADINGS, flatten
 from sse_py.report.pages import STATIC, render_page
 
+PAGE = "index.html"
 BLUE, PALE, ORANGE, GREY = "#1a5fb4", "#86b1e8", "#b8480b", "#566372"
 MAX_CALIBRATION_BINS, MIN_IN_A_BIN = 10, 10
 _FOLDERS = re.compile(r"(?<![^\s'\"(])(/|[A-Za-z]:\\|\\\\).*[/\\]")
 
 
-def write_page(results: Figures, judged: Sequence[Judged], scale: Scale, path: Path) -> None:
+def write_page(results: Figures, judged: Sequence[Judged], path: Path) -> None:
     """`judged` is the first set of `results`."""
     split, aspect = next(iter(results["recordings"])), results["main_aspect"]
-    main = results[split][aspect]
+    main, scale = results[split][aspect], Scale(low=results["scale"][0], high=results["scale"][1])
     rated = [item for item in judged if aspect in item.utterance.ratings]
     scores, ratings = scores_and_ratings(rated, aspect)
     stds = np.array([item.estimates[aspect].std for item in rated])

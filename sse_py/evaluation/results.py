@@ -1,18 +1,16 @@
-"""An evaluation's files: results.json, RESULTS.md with its plots, and index.html."""
+"""An evaluation's files: results.json, and RESULTS.md with its plots."""
 
-from collections.abc import Sequence
 from pathlib import Path
 
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_user_text, write_file, write_json
-from sse_py.core.rubric import Scale
-from sse_py.evaluation.judged import Figures, Judged
+from sse_py.evaluation.judged import Figures
 from sse_py.evaluation.markdown import results_page
-from sse_py.evaluation.page import write_page
+from sse_py.evaluation.page import PAGE
 from sse_py.evaluation.plots import plot_bands, plot_rejection
 
 RESULTS_FORMAT = 1
-FILES = ("results.json", "RESULTS.md", "index.html", "bands.png")
+FILES = ("results.json", "RESULTS.md", PAGE, "bands.png")
 
 
 def check_results_folder(folder: Path) -> None:
@@ -24,16 +22,12 @@ def check_results_folder(folder: Path) -> None:
         raise UserError(f"{folder} has a {taken[0]} that is no evaluation's. Name a new folder.")
 
 
-def write_results(results: Figures, judged: Sequence[Judged], scale: Scale, folder: Path) -> None:
-    """docs/evaluation.md describes the keys of `results`. `judged` is its first set."""
-    write_json(
-        folder / "results.json",
-        {"format": RESULTS_FORMAT, "scale": [scale.low, scale.high], **results},
-    )
+def write_results(results: Figures, folder: Path) -> None:
+    """All but the page. docs/evaluation.md describes the keys of `results`."""
+    write_json(folder / "results.json", {"format": RESULTS_FORMAT, **results})
     split = next(iter(results["recordings"]))
     systems = results.get("systems") or {"model": results}
     plot_bands({n: s[split] for n, s in systems.items()}, results["aspects"], folder / "bands.png")
     if "graders" in results:
         plot_rejection(results["graders"], folder / "rejection.png")
-    write_page(results, judged, scale, folder / "index.html")
     write_file(folder / "RESULTS.md", results_page(results))

@@ -35,16 +35,21 @@ class Outcome(BaseModel):
         return cls(scores=scores, refused=refused, review=assessment.status == "review")
 
 
-def plain_figures(
-    test: Sequence[Utterance], outcomes: Sequence[Outcome], rubric: Rubric
-) -> Figures:
-    judged = [
+def judged_of(test: Sequence[Utterance], outcomes: Sequence[Outcome]) -> list[Judged]:
+    """Those that got scores."""
+    return [
         Judged(
             utterance, Scores({a: s.value for a, s in own.scores.items()}), own.scores, own.review
         )
         for utterance, own in zip(test, outcomes, strict=True)
         if own.scores
     ]
+
+
+def plain_figures(
+    test: Sequence[Utterance], outcomes: Sequence[Outcome], rubric: Rubric
+) -> Figures:
+    judged = judged_of(test, outcomes)
     counts = {"scored": len(judged), "unscored": len(test) - len(judged)}
     return {
         **counts,

@@ -18,8 +18,10 @@ from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
 from sse_py.evaluation.agreement import agreement
 from sse_py.evaluation.judged import Figures, Judged, rounded
+from sse_py.evaluation.page import PAGE, write_page
 from sse_py.evaluation.results import write_results
 from sse_py.experiments.graders import compare_graders, read_graders
+from sse_py.experiments.shifts import Outcome, judged_of
 from sse_py.model.calibration import is_doubtful
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
@@ -29,6 +31,7 @@ from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.declared import declared
 from sse_py.recipe.engine.step import Job, Row, Step, skipped_so_far
 from sse_py.recipe.stores import FrameStore, HearingStore, read_examples
+from sse_py.tables.utterance import Skipped, read_utterances
 from sse_py.train.anchor import load_anchor
 from sse_py.train.examples import Example
 from sse_py.train.loop import use_one_thread
@@ -51,7 +54,6 @@ def _run(job: Job) -> None:
 
     systems: dict[str, Figures] = {name: {} for name in ["anchor", *baselines, exported]}
     results: Figures = {"recordings": {}}
-    sets = {}
     for split in ("test", "dev"):
         examples = read_examples(job.inputs["data"], job.inputs["features"], [split])
         left_out = sum(row["split"] == split for row in skipped)
@@ -68,7 +70,7 @@ def _run(job: Job) -> None:
             )
         ]
         judged = [_judge(e, r, rubric, model) for e, r in zip(examples, responses, strict=True)]
-        systems[exported][split], sets[split] = agreement(judged, rubric), judged
+        systems[exported][split] = agreement(judged, rubric)
         if split == "test" and any(rubric.main_aspect in e.utterance.ratings for e in examples):
             results["graders"] = _graders(job, model, judged, responses)
             results["prompt_check"] = _prompt_check(job, model, examples)
@@ -79,10 +81,25 @@ def _run(job: Job) -> None:
     if channels:
         results["shifts"] = channels | ages
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
+    results["scale"] = [rubric.scale.low, rubric.scale.high]
     results |= {"systems": systems, "skipped": skipped, "times": _times(job, started)}
-    write_results(
-        {**systems[exported], **described, **results}, sets["test"], rubric.scale, job.folder
-    )
+    results = {**systems[exported], **described, **results}
+    write_results(results, job.folder)
+    write_page(*_as_users_get_it(job, results), job.folder / PAGE)
+
+
+def _as_users_get_it(job: Job, results: Figures) -> tuple[Figures, list[Judged]]:
+    """From audio and text. Without a prompt, that is a blend and not the network alone."""
+    stored = read_json(job.inputs["channels"] / "outcomes.json")
+    test = [u for u in read_utterances(job.inputs["data"], ["test"]) if u.id in stored]
+    judged = judged_of(test, [Outcome.model_validate(stored[u.id]) for u in test])
+    scored = {item.utterance.id for item in judged}
+    skipped = {key: Skipped(key, "test", "The model gave it no score.").as_row() for key in stored}
+    skipped |= {row["id"]: row for row in results["skipped"] if row["split"] == "test"}
+    left_out = [row for key, row in skipped.items() if key not in scored]
+    counts = {"test": {"scored": len(judged), "skipped": len(left_out)}}
+    figures = results["test"] | results["scorer"]["test"]
+    return results | {"test": figures, "recordings": counts, "skipped": left_out}, judged
 
 
 def _respond(scorer: Ensemble, examples: Sequence[Example], what: str) -> list[Response]:

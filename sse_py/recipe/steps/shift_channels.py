@@ -76,6 +76,8 @@ def _run(job: Job) -> None:
     for row in run_encoder_shards(job, work):
         trials[row.pop("set")].append(Trial(**row))
     write_json(job.folder / "scorer.json", plain_figures(test, trials["clean"], rubric))
+    plain = {u.id: own.model_dump() for u, own in zip(test, trials["clean"], strict=True)}
+    write_json(job.folder / "outcomes.json", plain)
     shifts: Row = {}
     if unfamiliar := trials.pop(UNFAMILIAR, None):
         shifts = shifted_figures(test, trials, list(swapped), rubric)
