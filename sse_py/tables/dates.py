@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Iterable
-from datetime import date, datetime
+from datetime import date, datetime, timedelta
 from typing import Literal
 
 from dateutil import parser
@@ -29,6 +29,9 @@ def order_of(cells: Iterable[str]) -> DateOrder | None:
 def parse_date(cell: str, order: DateOrder | None = None) -> date:
     """Raises ValueError, with the cause."""
     text, quoted = _plain(cell), f"“{cell[:40]}”"
+    # A spreadsheet's own count of days, which shows where a cell has lost its format.
+    if re.fullmatch(r"[4-6]\d{4}([.,]\d+)?", text):
+        return date(1899, 12, 30) + timedelta(int(text[:5]))
     is_day_first = False
     if found := _YEAR_LAST.search(text):
         first, second = int(found[1]), int(found[3])

@@ -35,7 +35,7 @@ def test_a_column_is_read_rightly_or_called_ambiguous(days, spelling):
 
 
 @pytest.mark.parametrize(
-    "cell", ["5 Jan", "January 2027", "week 2", "46392", "270105", "31/02/2027", "9" * 99, ""]
+    "cell", ["5 Jan", "January 2027", "week 2", "12", "270105", "31/02/2027", "9" * 99, ""]
 )
 def test_nothing_is_filled_in_for_a_date_that_is_not_whole(cell):
     with pytest.raises(ValueError, match="is not a date with"):
@@ -46,7 +46,7 @@ def test_nothing_is_filled_in_for_a_date_that_is_not_whole(cell):
     ("cells", "dates", "warning"),
     [
         (["05/01/2027", "13/01/2027", ""], ["2027-01-05", "2027-01-13", None], ""),
-        (["05/01/2027", "6 Jan 2027"], [None, "2027-01-06"], "may have its day or its month first"),
+        (["05/01/2027", "46393"], [None, "2027-01-06"], "may have its day or its month first"),
     ],
 )
 def test_a_tables_dates_go_into_its_assessments(scorer, tmp_path, caplog, cells, dates, warning):

@@ -178,10 +178,14 @@ def test_a_pupils_page_charts_their_readings_and_leads_through_them(page, visit,
     expect(page.get_by_role("link", name="Next")).to_have_count(0)
 
 
-def test_a_learner_at_her_browser_gets_no_way_into_the_class(page, visit, store):
+@pytest.mark.parametrize("locks", [True, False])
+def test_a_learner_at_her_browser_gets_no_way_into_the_class(page, visit, store, locks):
     visit()
     expect(page.locator("#pupils")).to_contain_text("Zoë")
-    page.get_by_role("button", name="Lock").click()
+    if locks:
+        page.get_by_role("button", name="Lock").click()
+    else:
+        page.goto(page.url.removesuffix("class/"))
     expect(page.get_by_role("heading", level=1)).to_have_text("Practise your English")
     page.goto(f"{page.url}class/pupil?id=1")
     expect(page.locator("dialog")).to_contain_text("This class is private")

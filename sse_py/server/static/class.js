@@ -93,6 +93,12 @@ takeToken();
 window.addEventListener("hashchange", () => takeToken() && location.reload());
 // A page that the browser kept for Back may be stale, or locked since.
 window.addEventListener("pageshow", ({ persisted }) => persisted && location.reload());
+// Or the browser would leave the page to show the file. The page that takes drops replaces this.
+document.ondragover = document.ondrop = (event) => {
+  if (!event.dataTransfer.types.includes("Files")) return;
+  event.preventDefault();
+  if (event.type === "drop") byId("fault").textContent = "To add recordings, drop them on “Add readings”.";
+};
 byId("lock").onclick = () => {
   sessionStorage.removeItem(TOKEN);
   location.replace("../");

@@ -99,3 +99,5 @@ byId("cancel").onclick = () => {
 byId("again").onclick = () => score(lastTake);
 chooseWith(byId("choose"), byId("file"), ([file]) => score(file));
 acceptDrops(({ files }) => score(files[0]));
+// A learner who is handed the teacher's tab cannot go back into the class.
+window.addEventListener("pageshow", () => sessionStorage.removeItem("class-token"));
