@@ -4,6 +4,7 @@ import datetime
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
+from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
@@ -168,8 +169,13 @@ def _changes(store: ClassStore, backlog: Backlog, scorer: Scorer) -> APIRouter:
         date = upload.date or _day_recorded(data) or upload.file_date or datetime.date.today()
         name = PureWindowsPath(upload.audio.filename or "").name or "recording"
         key, is_new = store.add(data, name, Details(upload.pupil or None, date, passage, timed))
-        backlog.wake()
         stored = store.reading(key).details
+        # She may have dropped the files again in order to name them.
+        if upload.pupil and not stored.pupil:
+            store.describe(
+                key, replace(stored, pupil=upload.pupil, date=upload.date or stored.date)
+            )
+        backlog.wake()
         is_same_task = (stored.passage, stored.timed) == (passage, timed)
         return {"row": store.rows(key=key)[0], "is_new": is_new, "is_same_task": is_same_task}
 

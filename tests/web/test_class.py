@@ -84,7 +84,8 @@ def test_only_the_teachers_token_reaches_any_call_of_the_class(scorer, store, ta
 
 def test_the_same_file_twice_is_one_reading_and_keeps_her_corrections(teacher, store):
     data = wav(say("answer the telephone. Then come"))
-    first = upload(teacher, data, date="2027-01-19").json()
+    first = upload(teacher, data, pupil="").json()
+    upload(teacher, data, date="2027-01-19")
     again = upload(teacher, data, "copy.wav", pupil="Dan", passage="Another passage").json()
     assert (first["is_new"], again["is_new"], again["is_same_task"]) == (True, False, False)
     assert (again["row"]["pupil"], again["row"]["date"]) == ("Chen", "2027-01-19")

@@ -62,6 +62,8 @@ def test_from_an_empty_folder_to_a_record(page, scorer, tmp_path):
             )
             page.locator("#sheet").set_input_files(sheet)
             expect(page.get_by_label("Pupil of Rec 1")).to_have_value("Zoë")
+            page.get_by_label("Play Rec 1.wav").click()
+            page.wait_for_function("() => player.played.length")
             page.get_by_label("Leave out copy.wav").click()
             add = page.get_by_role("button", name="Score 3 readings")
             add.click()

@@ -16,18 +16,33 @@ let planning = Promise.resolve();
 const ready = () => entries.filter(({ stage }) => stage === "ready");
 const localDay = (time) => new Date(time - new Date(time).getTimezoneOffset() * 60000).toISOString().slice(0, 10);
 
+// So that she can hear whose "New Recording 7" is. A second click stops it.
+const player = new Audio();
+let previewed = null;
+
+function preview(entry) {
+  const stops = previewed === entry && !player.paused;
+  player.pause();
+  if (stops) return;
+  URL.revokeObjectURL(player.src);
+  [previewed, player.src] = [entry, URL.createObjectURL(entry.file)];
+  player.play().catch(({ name }) => name === "NotSupportedError" && tell(entry, "This browser cannot play it. It may be scored all the same."));
+}
+
 function newEntry(path, file) {
   const pupil = element("input", { list: "known-pupils", maxlength: 100, placeholder: "Pupil", "aria-label": `Pupil of ${path}` });
   const date = element("input", { type: "date", min: "1990-01-01", max: "2099-12-31", "aria-label": `Date of ${path}` });
   const remove = element("button", { type: "button", "aria-label": `Leave out ${path}` }, "✕");
   const note = element("span", { class: "note" });
-  const item = element("li", {}, element("span", { class: "file" }, path), pupil, date, remove, note);
+  const play = element("button", { type: "button", class: "file", "aria-label": `Play ${path}` }, `▶ ${path}`);
+  const item = element("li", {}, play, pupil, date, remove, note);
   const entry = { path, file, stage: "ready", pupil, date, note, item };
   // What she has typed outlasts a spreadsheet or more files.
   for (const input of [pupil, date]) input.oninput = () => (input.dataset.typed = true);
+  play.onclick = () => preview(entry);
   remove.onclick = () => {
     if (entry.stage === "sending") return;
-    const next = item.nextElementSibling?.querySelector("button");
+    const next = item.nextElementSibling?.querySelector("input + button");
     forget(entry);
     showBatch();
     (next ?? byId("choose-files")).focus();
@@ -53,7 +68,7 @@ function showBatch() {
   const known = entries.filter((entry) => entry.stage === "added" && !entry.is_new).length;
   const waiting = entries.filter(({ row }) => row?.status === "waiting").length;
   byId("batch").hidden = !entries.length && !byId("notes").childElementCount && !sheet;
-  byId("sheet-name").textContent = sheet ? `The spreadsheet is ${sheet.name}.` : "";
+  byId("sheet-name").textContent = sheet ? `The spreadsheet is ${sheet.name}.${offered.size ? "" : " Now drop in its recordings."}` : "";
   byId("actions").hidden = !isSending && !count("ready");
   byId("add").textContent = isSending ? "Adding…" : `Score ${counted(count("ready"), "reading")}`;
   byId("add").ariaDisabled = isSending;
@@ -154,6 +169,7 @@ async function checkedTask() {
 async function addAll() {
   if (isSending) return;
   isSending = true;
+  player.pause();
   try {
     await planning.catch(() => {});
     const batch = ready();
