@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -18,7 +19,9 @@ from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import analyse, hear
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
+from sse_py.recipe.engine import runner
 from sse_py.recipe.engine.artifacts import Artifact
+from sse_py.recipe.engine.declared import declared
 from sse_py.recipe.engine.step import Job
 from sse_py.recipe.steps import shift_channels
 from sse_py.recipe.stores import FrameStore, read_examples, read_natives
@@ -280,5 +283,14 @@ def test_a_corpus_without_its_audio_stops_stage_1(demo, tmp_path):
 
 
 @pytest.mark.parametrize("script", SCRIPTS, ids=str)
-def test_each_step_has_help(script):
-    assert f"usage: {script.name}" in run("--help", script=script)
+def test_each_step_has_help(script, monkeypatch, capsys):
+    """In this process where it can be, since each script would import torch anew."""
+    step = re.search(r"^run_step (\w+) ", (ROOT / script).read_text(), re.MULTILINE)[1]
+    if declared(step).environment == "k2" or script == SCRIPTS[0]:
+        printed = run("--help", script=script)
+    else:
+        monkeypatch.setattr(sys, "argv", ["", step, "--help"])
+        with pytest.raises(SystemExit, match="0"):
+            runner.main()
+        printed = capsys.readouterr().out
+    assert f"usage: {script.name}" in printed
