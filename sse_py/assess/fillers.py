@@ -39,6 +39,11 @@ class Fillers:
             spans = spans[~_are_words(spans, hearing, prompt, costs)]
         return cls(spans + hearing.frames.offset)
 
+    def without(self, others: np.ndarray) -> "Fillers":
+        """Less those that overlap one of these spans."""
+        starts, ends = self.spans[:, :1], self.spans[:, 1:]
+        return Fillers(self.spans[~((starts < others[:, 1]) & (others[:, 0] < ends)).any(1)])
+
     def __len__(self) -> int:
         return len(self.spans)
 
@@ -83,9 +88,13 @@ def _are_words(
     found = align_reading(prompt, chain, costs)
     in_word = within(found.spans[:, 2:], len(chain))
     vowels = found.spans[[is_vowel(PHONES[phone]) for phone in found.phones], 2:]
+    is_heard_vowel = np.array(list(map(is_vowel, PHONES)))[hearing.acoustics.posteriors.argmax(1)]
     return np.array(
         [
-            in_word[start:end].mean() > 0.5 or ((vowels >= start) & (vowels <= end)).all(1).any()
+            # The last sound of "arm" may go on like a hum.
+            (in_word[max(start - 1, 0)] and not is_heard_vowel[start:end].any())
+            or in_word[start:end].mean() > 0.5
+            or ((vowels >= start) & (vowels <= end)).all(1).any()
             for start, end in spans
         ]
     )

@@ -24,6 +24,15 @@ from sse_py.text.phones import PHONES
 from sse_py.text.prompt import PromptWord
 
 
+def told_spans(
+    prompt: Sequence[PromptWord], whole: Hearing, ear: Acoustics, listener: Listener
+) -> np.ndarray:
+    """[words, 2]: the recording's frames in which another voice gives a word."""
+    turns = find_turns(prompt, whole.frames, ear.posteriors[:, : len(PHONES)], listener.voices)
+    spans = [(attempt.start, attempt.end) for attempt in turns.attempts("telling")] if turns else []
+    return np.array(spans, int).reshape(-1, 2) + whole.frames.offset
+
+
 class Room:
     """For one recording. Until `find_reader` says otherwise, all of it is the reader's."""
 

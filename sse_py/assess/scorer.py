@@ -21,7 +21,7 @@ from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.feedback import Feedback
 from sse_py.assess.fillers import Fillers, without_written_fillers
 from sse_py.assess.pace import parse_timed
-from sse_py.assess.room import Room
+from sse_py.assess.room import Room, told_spans
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
 from sse_py.audio.voice_activity import find_speech, is_blank
 from sse_py.core import DEFAULT_REVIEW_RATE
@@ -176,7 +176,11 @@ class Scorer:
         ranked = _ranked(offered, model.listener, hearing, ear)
         prompt = given or next((choice for choice, _ in ranked), None)
         expected = prompt.pronunciations if prompt else []
-        if fillers := Fillers.find(model.listener.fillers, hearing, expected, model.info.align):
+        fillers = Fillers.find(model.listener.fillers, hearing, expected, model.info.align)
+        if fillers and prompt:
+            # A teacher's lone "the" sounds just like an "uh".
+            fillers = fillers.without(told_spans(prompt.words, hearing, ear, model.listener))
+        if fillers:
             samples, speech = fillers.silenced(samples), None
             hearing, ear = self._hear(samples)
         english, cues = 1.0, None
