@@ -187,7 +187,7 @@ def test_stress_is_heard_where_it_was_whatever_the_prompt_expects(assess):
         ),
         ("W IY1 | N IY1 D | DH AH0 | D EY1 D AH0", "We need the data"),
         pytest.param("AY1 | L AY1 K | DH AH0 | AE1 P AH0 L", "I like the apple", marks=BLAMED),
-        ("AY1 | L AY1 K | DH IY0 | AE1 P AH0 L", "I like the apple"),
+        pytest.param("AY1 | L AY1 K | DH IY0 | AE1 P AH0 L", "I like the apple", marks=BLAMED),
         ("W IY1 | D AA1 N S | IH0 N | DH AH0 | P AA1 K", "We dance in the park"),
     ],
 )

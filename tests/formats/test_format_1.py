@@ -84,7 +84,7 @@ def test_its_results_and_reviews_are_reported_and_exported(tmp_path):
     )
     assert (rows["other"]["total"], rows["clipped"]["total"]) == ("0.0", "")
     write_site(desk.reviewed_results(), tmp_path / "site")
-    assert "6.5</b> by a person" in (tmp_path / "site" / "index.html").read_text()
+    assert '"total": {"value": 6.5}' in (tmp_path / "site" / "static" / "rows.js").read_text()
 
 
 def test_its_outputs_may_be_written_over():
