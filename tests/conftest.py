@@ -24,6 +24,8 @@ def scorer():
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
     if config.pluginmanager.hasplugin("xdist"):
+        # These need the demo, and would otherwise wait for the other worker to end it.
+        items.sort(key=lambda item: item.path.name == "test_custom.py")
         for item in items:
             # These take about as long as all the others.
             is_demos = item.path.name in ("test_demo.py", "test_slurm.py", "test_cases.py")

@@ -10,6 +10,8 @@ let given = {};
 let record = null;
 let audio = null;
 let playWord = null;
+// Why her last click or key did nothing. It stays until the next.
+let refusal = null;
 
 const marks = new Marks({
   onChange: showRecord,
@@ -78,13 +80,14 @@ function showRecord() {
   byId("heard").checked = Boolean(ownMarks.get("heard"));
   const isUnsaved = marks.unsaved.size > 0;
   const state = marks.fault ? `${isUnsaved ? "Not saved yet. " : ""}${marks.fault}` : isUnsaved ? "Saving…" : row.marked_by.length ? "Saved." : "";
-  tellSaved(state, Boolean(marks.fault));
+  byId("saved").textContent = marks.fault ? state : (refusal ?? state);
+  byId("saved").className = marks.fault || refusal ? "unsaved" : "";
   byId("figures").classList.toggle("stale", isUnsaved && Boolean(marks.fault));
 }
 
-function tellSaved(text, isFault) {
-  byId("saved").textContent = text;
-  byId("saved").className = isFault ? "unsaved" : "";
+function acted(refused = null) {
+  refusal = refused;
+  showRecord();
 }
 
 function play(word, playsOn = false) {
@@ -117,7 +120,7 @@ async function load() {
     clearFeedback();
     return refill(byId("notices"), element("p", { class: "notice" }, "This reading is waiting to be scored."));
   }
-  record = new RunningRecord(byId("words"), model, ownMarks, { onChoose: showDetail, onPlay: play, onRefusal: (text) => tellSaved(text, true) });
+  record = new RunningRecord(byId("words"), model, ownMarks, { onChoose: acted, onPlay: play, onRefusal: acted });
   record.pen = byId("pens").querySelector(":checked").value;
   showRecord();
   attempt(loadSound);
