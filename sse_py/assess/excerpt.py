@@ -2,14 +2,17 @@
 
 from bisect import bisect_right
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import accumulate, pairwise
 
 import numpy as np
 
+from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.assessment import PhoneResult, Syllable, WordResult
 from sse_py.assess.turns import Turn
+from sse_py.audio.level import normalise
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES
+from sse_py.features.analysis import Hearing
 
 CLEARANCE_FRAMES = 10
 """Of a pause beside other speech, at most so much goes with that speech, and its echo."""
@@ -61,3 +64,22 @@ class Excerpt:
             for part in parts:
                 times = (round((time or 0) + shift, 3) for time in (part.start, part.end))
                 part.start, part.end = (min(max(time, first), last) for time in times)
+
+
+def start_of(whole: Hearing, ear: Acoustics, start: np.ndarray) -> tuple[Hearing, Acoustics]:
+    """What was heard of a recording's first samples, without their quiet end."""
+    wave, offset = normalise(start)
+    frames = whole.frames
+    kept = slice(offset + len(wave) // FRAME_SAMPLES - frames.offset)
+
+    def cut(heard: Acoustics) -> Acoustics:
+        return Acoustics(heard.chain[kept], heard.posteriors[kept])
+
+    frames = replace(
+        frames,
+        tdnn_input=frames.tdnn_input[kept],
+        states=frames.states[kept],
+        prosody=frames.prosody[kept],
+    )
+    layers = [{name: own[kept] for name, own in encoded.items()} for encoded in whole.layers]
+    return Hearing(frames, cut(whole.acoustics), layers), cut(ear)

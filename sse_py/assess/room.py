@@ -48,6 +48,11 @@ class Room:
         return self._turns.has_rival
 
     @property
+    def has_other_speech(self) -> bool:
+        """It colours the reader's frames and sets their level, even once it is cut out."""
+        return any(turn.role != "reading" for turn in self._turns.phrases)
+
+    @property
     def own_duration(self) -> float:
         return self._excerpt.frames / FRAME_RATE if self._excerpt else self._duration
 

@@ -18,6 +18,7 @@ from sse_py.assess.decide import Evidence, Verdict, decide
 from sse_py.assess.delivery import delivery_of
 from sse_py.assess.diagnosis import Diagnoser
 from sse_py.assess.evidence import Marks, weigh
+from sse_py.assess.excerpt import start_of
 from sse_py.assess.feedback import Feedback
 from sse_py.assess.fillers import Fillers, without_written_fillers
 from sse_py.assess.pace import parse_timed
@@ -192,7 +193,9 @@ class Scorer:
         room = Room(prompt.words, timed, result.duration or 0)
         if not is_transcript and (excerpt := room.find_reader(hearing, ear, model.listener)):
             samples = excerpt.cut(samples)
-            hearing, ear = self._hear(samples)
+            hearing, ear = (
+                self._hear(samples) if room.has_other_speech else start_of(hearing, ear, samples)
+            )
         reading = analyse(hearing, room.own_prompt(), model.info.align)
         reading, words = room.reached(reading)
         ways = [word.pronunciations for word in words]

@@ -2,7 +2,8 @@
 
 usage: python -m tests.benchmarks.teacher TABLE     (of the Speech Accent Archive's paragraph)
 
-A minute is one speaker's reading, said over until the time is up, in a phone's M4A.
+A minute is one speaker's reading, said over until the time is up, in a phone's M4A. Every second
+one starts with another voice's instruction.
 """
 
 import itertools
@@ -11,6 +12,7 @@ import shutil
 import sys
 import tempfile
 import time
+from collections import Counter
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from datetime import date, timedelta
@@ -25,7 +27,7 @@ from sse_py.classroom.folder import ClassFolder
 from sse_py.classroom.store import ClassStore
 from sse_py.evaluation.markdown import table
 from sse_py.tables.table import read_table
-from tests.speech import RATE, encode
+from tests.speech import RATE, encode, say
 from tests.web.helpers import sse_serve
 
 READINGS, PUPILS, TERM, COPIES, SECONDS = 30, 40, 2000, 4, 63
@@ -44,6 +46,8 @@ def record_minutes(rows, folder):
     folder.mkdir()
     for number, row in enumerate(rows[:: len(rows) // READINGS][:READINGS], 1):
         samples = np.tile(load_audio(row.audio), COPIES)[: SECONDS * RATE]
+        if number % 2:
+            samples = np.r_[say("Start here, and read aloud", voice="ljspeech"), samples]
         encode(folder / f"Pupil {number} 2027-01-05.m4a", samples, "aac")
     return "\n\n".join([rows[0].get("text")] * COPIES)
 
@@ -68,7 +72,7 @@ def first_day(browser, folder, recordings, passage):
         expect(page.locator("#entries .status:not(.waiting)").first).to_be_visible()
         yield "the first reading scored", time.monotonic() - started
         expect(page.locator("#outcome")).to_have_text(f"{READINGS} readings added.")
-        print(page.locator("#entries .status").all_text_contents(), file=sys.stderr)
+        print(Counter(page.locator("#entries .status").all_text_contents()), file=sys.stderr)
         page.locator("#entries a").first.click()
         page.wait_for_selector("#figures li")
         pages = len(re.findall(rb"/Type /Page\b", page.pdf()))
