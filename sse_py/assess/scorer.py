@@ -20,7 +20,7 @@ from sse_py.assess.diagnosis import Diagnoser
 from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.excerpt import start_of
 from sse_py.assess.feedback import Feedback
-from sse_py.assess.fillers import Fillers, without_written_fillers
+from sse_py.assess.fillers import Fillers, with_fillers_respelt, without_written_fillers
 from sse_py.assess.pace import parse_timed
 from sse_py.assess.room import Room, told_spans
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
@@ -188,7 +188,9 @@ class Scorer:
         if not prompt:
             if not (transcript := self._transcriber().transcribe(speech or find_speech(samples))):
                 return
-            prompt, english = parse_prompt(transcript.text, self.lexicon), transcript.english
+            written = parse_prompt(transcript.text, self.lexicon)
+            text = with_fillers_respelt(written, model.listener.fillers, hearing, model.info.align)
+            prompt, english = parse_prompt(text, self.lexicon), transcript.english
             cues = Cues(transcript.confidence, fillers.count_with(prompt))
         room = Room(prompt.words, timed, result.duration or 0)
         if not is_transcript and (excerpt := room.find_reader(hearing, ear, model.listener)):

@@ -22,9 +22,12 @@ class FillerDetector:
     """From the TDNN's input to its principal components."""
     network: Perceptron
 
+    def log_odds(self, hearing: Hearing) -> np.ndarray:
+        return self.network(filler_inputs(hearing, self.projection))
+
     def find(self, hearing: Hearing) -> np.ndarray:
         """[fillers, 2]: where each starts and ends, in the hearing's frames."""
-        odds = self.network(filler_inputs(hearing, self.projection))
+        odds = self.log_odds(hearing)
         is_on = _window_means(odds[:, None], [SMOOTHING])[:, 0] > 0
         runs = np.flatnonzero(np.diff(np.r_[False, is_on, False])).reshape(-1, 2)
         sure = [b - a >= MIN_FRAMES and odds[a:b].mean() > MIN_LOG_ODDS for a, b in runs]

@@ -98,11 +98,16 @@ def test_no_word_takes_in_the_time_of_a_filler(filled):
     assert result.delivery.speech_seconds == pytest.approx(clean.delivery.speech_seconds, abs=1)
 
 
-@pytest.mark.xfail(reason="the 'uh' is missed, and Whisper writes it as 'oh'")
 def test_fillers_in_a_voices_own_sentence_do_not_become_words(scorer):
     text = "I think, um, that my favourite place is, uh, the park. We go there, um, every Sunday"
     result = scorer.score(say(text, 1.3, "ljspeech"), sample_rate=RATE)
     assert (result.delivery.fillers, len(result.words)) == (3, 14)
+
+
+def test_a_learners_drawn_out_word_in_the_run_of_an_answer_is_no_filler(scorer):
+    result = scorer.score(real_reading("024500228")[0])
+    assert result.text.startswith("Where are you going")
+    assert result.delivery.fillers == 0
 
 
 def test_a_word_that_sounds_like_a_filler_stays_a_word_of_its_prompt(scorer):
