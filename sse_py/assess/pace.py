@@ -41,7 +41,7 @@ def parse_timed(timed: float | str) -> float:
 def pauses(words: Sequence[WordResult], fillers: Sequence[Pause] = ()) -> list[Pause]:
     """The silent ones inside the reading."""
     first, last = extent(words)
-    sounds = [*_spans(words), *((filler.start, filler.end) for filler in fillers)]
+    sounds = [*spans_of(words), *((filler.start, filler.end) for filler in fillers)]
     spans = sorted(span for span in sounds if first <= span[0] < last)
     gaps = ((before[1], after[0]) for before, after in itertools.pairwise(spans))
     return [Pause(start=a, end=b) for a, b in gaps if round(b - a, 3) >= MIN_PAUSE_SECONDS]
@@ -49,7 +49,7 @@ def pauses(words: Sequence[WordResult], fillers: Sequence[Pause] = ()) -> list[P
 
 def extent(words: Sequence[WordResult]) -> tuple[float, float]:
     """From the first try at a word of the prompt to the last."""
-    spans = _spans([word for word in words if word.error != "inserted"]) or [(0, 0)]
+    spans = spans_of([word for word in words if word.error != "inserted"]) or [(0, 0)]
     return min(spans)[0], max(spans)[1]
 
 
@@ -79,5 +79,5 @@ def timed_reading(words: Sequence[WordResult], timed: float) -> TimedReading:
     )
 
 
-def _spans(words: Sequence[WordResult]) -> list[tuple[float, float]]:
+def spans_of(words: Sequence[WordResult]) -> list[tuple[float, float]]:
     return [(w.start, w.end) for w in words if w.start is not None and w.end is not None]

@@ -81,12 +81,13 @@ class Backlog:
             self._store.keep_assessment(reading, self._failure(reading))
 
     def _assess(self, reading: Reading) -> Assessment:
-        audio, details = self._store.folder.audio(reading.audio), reading.details
-        if not audio.exists():
-            gone = RecordingError("missing_audio", "The audio file was not found.")
+        details = reading.details
+        try:
+            audio = self._store.audio_of(reading).read_bytes()
+        except RecordingError as gone:
             return self._scorer.failure(gone, text=details.passage)
         with cancelled_by(self._stopped):
-            return self._scorer.score(audio.read_bytes(), details.passage, timed=details.timed)
+            return self._scorer.score(audio, details.passage, timed=details.timed)
 
     def _failure(self, reading: Reading) -> Assessment:
         return self._scorer.failure(FAILED, text=reading.details.passage)

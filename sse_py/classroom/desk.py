@@ -6,8 +6,7 @@ from pathlib import Path
 from sse_py.assess.assessment import Assessment
 from sse_py.classroom.reading import SCORE
 from sse_py.classroom.store import ClassStore
-from sse_py.core.errors import NotFoundError, RecordingError
-from sse_py.report.shown import FILE_FAULTS
+from sse_py.core.errors import NotFoundError
 from sse_py.review.queue import Waiting
 
 
@@ -37,10 +36,7 @@ class ClassDesk:
         return self._store.reading(_number(key)).marked
 
     def audio_of(self, key: str) -> Path:
-        path = self._store.folder.audio(self._store.reading(_number(key)).audio)
-        if not path.exists():
-            raise RecordingError("missing_audio", FILE_FAULTS["missing_audio"])
-        return path
+        return self._store.audio_of(self._store.reading(_number(key)))
 
     def record(self, key: str, scores: Mapping[str, float | None], given_by: str) -> None:
         changes = {f"{SCORE}{aspect}": score for aspect, score in scores.items()}

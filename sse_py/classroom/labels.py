@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
 from sse_py.classroom.file_names import date_in, pupils_in
-from sse_py.tables.columns import headers_for
+from sse_py.tables.columns import headers_among, headers_for
 from sse_py.tables.dates import AmbiguousDateError, DateOrder, order_of, parse_date
-from sse_py.tables.folder import RECORDING_NAME
+from sse_py.tables.folder import RECORDING_NAME, first_few
 from sse_py.tables.table import MISSING, Table, TableRow
 
 GIVEN_NAMES = (
@@ -17,7 +17,6 @@ GIVEN_NAMES = (
     "pupil", "student", "child", "learner", "reader",
 )  # fmt: skip
 FAMILY_NAMES = ("last name", "surname", "family name")
-NAMES_SHOWN = 5
 NOT_LISTED = "It is not in the spreadsheet."
 
 
@@ -40,16 +39,11 @@ class Plan:
 
 def sheet_columns(cells: Mapping[str, Sequence[str]], _table: str) -> dict[str, str]:
     """Her passage is pasted, so no column is a prompt. A name serves her better than an id."""
-    written = {"".join(filter(str.isalnum, name)): name for name in cells}
-
-    def among(names: Iterable[str]) -> list[str]:
-        return [written[key] for name in names if (key := name.replace(" ", "")) in written]
-
     found = {
         "audio": headers_for("audio", list(cells)),
         "date": headers_for("date", list(cells)),
-        "given name": among(GIVEN_NAMES) + headers_for("speaker", list(cells)),
-        "family name": among(FAMILY_NAMES),
+        "given name": headers_among(GIVEN_NAMES, cells) + headers_for("speaker", list(cells)),
+        "family name": headers_among(FAMILY_NAMES, cells),
     }
     return {name: name for name in cells} | {own[0]: use for use, own in found.items() if own}
 
@@ -61,7 +55,7 @@ def plan(
     recordings = [path for path in paths if RECORDING_NAME.fullmatch(PurePosixPath(path).name)]
     result = Plan(list(map(Label, recordings, pupils_in(recordings, known))))
     if others := sorted(set(paths) - set(recordings)):
-        result.notes.append(f"Passed over, as not named like recordings: {_listed(others)}.")
+        result.notes.append(f"Passed over, as not named like recordings: {first_few(others)}.")
     in_names = {path: date_in(path) for path in recordings}
     in_sheet = _apply_sheet(sheet, result) if sheet else {}
     by_path = {label.path: label for label in result.labels}
@@ -89,7 +83,7 @@ def _apply_sheet(sheet: Table, result: Plan) -> dict[str, str]:
     for label in result.labels:
         facts = {(_name_of(row), _cell(row, "date")) for row in rows.get(label.path, [])}
         if len(facts) != 1:
-            lines = _listed([str(row.line) for row in rows[label.path]])
+            lines = first_few([str(row.line) for row in rows[label.path]])
             label.note = f"The spreadsheet's rows {lines} differ." if facts else NOT_LISTED
             continue
         ((name, date),) = facts
@@ -118,7 +112,9 @@ def _rows_by_path(sheet: Table, result: Plan) -> dict[str, list[TableRow]]:
         else:
             unmatched.append(row.get("audio"))
     if unmatched and result.labels:
-        result.notes.append(f"In the spreadsheet, but not among these files: {_listed(unmatched)}.")
+        result.notes.append(
+            f"In the spreadsheet, but not among these files: {first_few(unmatched)}."
+        )
     return rows
 
 
@@ -140,8 +136,3 @@ def _name_of(row: TableRow) -> str:
 
 def _cell(row: TableRow, column: str) -> str:
     return "" if row.get(column).lower() in MISSING else row.get(column)
-
-
-def _listed(names: Sequence[str]) -> str:
-    rest = len(names) - NAMES_SHOWN
-    return ", ".join(names[:NAMES_SHOWN]) + f", and {rest} more" * (rest > 0)

@@ -38,21 +38,30 @@ class Details:
     passage: str
     timed: float | None
 
+    def has_task_of(self, other: "Details") -> bool:
+        return (self.passage, self.timed) == (other.passage, other.timed)
+
 
 @dataclass(frozen=True)
 class Reading:
-    """`assessment` is None while it waits. `marks` are the latest, for its present passage."""
+    """`marks` are the latest, for its present passage."""
 
     id: int
     name: str
     audio: str
     details: Details
-    assessment: Assessment | None = None
+    assessment_json: str | None = None
     marks: dict[str, Mark] = field(default_factory=dict)
 
     @property
     def passage_key(self) -> str:
         return digest_of(self.details.passage)
+
+    @cached_property
+    def assessment(self) -> Assessment | None:
+        """None while it waits."""
+        stored = self.assessment_json
+        return Assessment.model_validate_json(stored) if stored else None
 
     @cached_property
     def modelled(self) -> Assessment:

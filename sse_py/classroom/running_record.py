@@ -4,7 +4,7 @@ import math
 from collections.abc import Mapping, Sequence
 
 from sse_py.assess.assessment import Assessment, TimedReading, WordError, WordResult
-from sse_py.assess.pace import extent
+from sse_py.assess.pace import extent, spans_of
 
 MARKS: dict[str, WordError] = {
     "correct": "none",
@@ -72,8 +72,7 @@ def corrected(
 
 def _time_taken(assessment: Assessment, read: Sequence[WordResult], timed: float | None) -> float:
     """Where she heard words that the model has no times for, all the speech counts."""
-    spoken = [(w.start, w.end) for w in assessment.words if w.start is not None and w.end]
-    spoken = spoken or [(0.0, assessment.duration or 0.0)]
+    spoken = spans_of(assessment.words) or [(0.0, assessment.duration or 0.0)]
     start, end = extent(assessment.words)[0], extent(read)[1]
     said = [word for word in read if word.was_said]
     if not said or said[0].start is None:

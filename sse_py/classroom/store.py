@@ -5,15 +5,16 @@ import json
 import sqlite3
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from pathlib import PurePosixPath
+from pathlib import Path, PurePosixPath
 
 from sse_py.assess.assessment import Assessment
 from sse_py.classroom.folder import ClassFolder
 from sse_py.classroom.reading import Details, Mark, Reading, Value
-from sse_py.core.errors import NotFoundError, UserError
+from sse_py.core.errors import NotFoundError, RecordingError, UserError
 from sse_py.core.files import bytes_digest, digest_of
 from sse_py.core.rubric import Rubric
 from sse_py.report.rows import Row, described, pupil_key
+from sse_py.report.shown import FILE_FAULTS
 from sse_py.tables.folder import RECORDING_NAME
 
 WAITING: Row = {"status": "waiting", "scores": {}, "rate": None, "percent_correct": None}
@@ -66,6 +67,11 @@ class ClassStore:
         with self.folder.transaction() as database:
             return _reading(database, key)
 
+    def audio_of(self, reading: Reading) -> Path:
+        if not (path := self.folder.audio(reading.audio)).exists():
+            raise RecordingError("missing_audio", FILE_FAULTS["missing_audio"])
+        return path
+
     def add(self, data: bytes, name: str, details: Details) -> tuple[int, bool]:
         """Its key, and whether it is new. A file that is here already changes nothing."""
         digest = bytes_digest(data)
@@ -96,7 +102,7 @@ class ClassStore:
                 "UPDATE readings SET pupil = ?, date = ?, passage = ?, timed = ? WHERE id = ?",
                 (pupil, str(details.date), details.passage, details.timed, key),
             )
-            if not _is_same_task(before.details, details):
+            if not before.details.has_task_of(details):
                 self._forget_scores(database, before)
 
     def score_again(self, key: int) -> None:
@@ -112,7 +118,7 @@ class ClassStore:
     def keep_assessment(self, scored: Reading, assessment: Assessment) -> None:
         """Unless its passage or its time has changed meanwhile."""
         with self.folder.transaction() as database:
-            if _is_same_task(_reading(database, scored.id).details, scored.details):
+            if _reading(database, scored.id).details.has_task_of(scored.details):
                 query = "INSERT OR REPLACE INTO assessments VALUES (?, ?)"
                 database.execute(query, (scored.id, assessment.to_json()))
                 self._summarise(database, scored.id)
@@ -198,13 +204,9 @@ def _reading(database: sqlite3.Connection, key: int) -> Reading:
         row["name"],
         row["audio"],
         Details(row["pupil_name"], date, row["passage"], row["timed"]),
-        stored and Assessment.model_validate_json(stored[0]),
+        stored and stored[0],
         {item: mark for item, mark in latest.items() if mark.value is not None},
     )
-
-
-def _is_same_task(first: Details, second: Details) -> bool:
-    return (first.passage, first.timed) == (second.passage, second.timed)
 
 
 def _pupil_called(database: sqlite3.Connection, name: str | None) -> int | None:

@@ -168,7 +168,8 @@ def _changes(store: ClassStore, backlog: Backlog, scorer: Scorer) -> APIRouter:
         load_audio(data)
         date = upload.date or _day_recorded(data) or upload.file_date or datetime.date.today()
         name = PureWindowsPath(upload.audio.filename or "").name or "recording"
-        key, is_new = store.add(data, name, Details(upload.pupil or None, date, passage, timed))
+        given = Details(upload.pupil or None, date, passage, timed)
+        key, is_new = store.add(data, name, given)
         stored = store.reading(key).details
         # She may have dropped the files again in order to name them.
         if upload.pupil and not stored.pupil:
@@ -176,7 +177,7 @@ def _changes(store: ClassStore, backlog: Backlog, scorer: Scorer) -> APIRouter:
                 key, replace(stored, pupil=upload.pupil, date=upload.date or stored.date)
             )
         backlog.wake()
-        is_same_task = (stored.passage, stored.timed) == (passage, timed)
+        is_same_task = stored.has_task_of(given)
         return {"row": store.rows(key=key)[0], "is_new": is_new, "is_same_task": is_same_task}
 
     @router.put("/readings/{key}", status_code=204)

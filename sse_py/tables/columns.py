@@ -1,7 +1,7 @@
 """Which of a table's columns holds the audio, the prompt, the speaker and the date."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from sse_py.core.errors import UserError
 
@@ -34,9 +34,13 @@ def headers_for(column: str, header: Sequence[str]) -> list[str]:
     """The cells of a lower-case header that may mean `column`, the likeliest first."""
     if column in header:
         return [column]
+    return headers_among((column, *USUAL_NAMES[column]), header)
+
+
+def headers_among(names: Iterable[str], header: Iterable[str]) -> list[str]:
+    """In the order of `names`, whatever stands between a header's words."""
     written = {re.sub(r"[\W_]", "", name): name for name in header}
-    keys = (name.replace(" ", "") for name in (column, *USUAL_NAMES[column]))
-    return [written[key] for key in keys if key in written]
+    return [written[key] for name in names if (key := name.replace(" ", "")) in written]
 
 
 def standard_names(cells: Mapping[str, Sequence[str]], table: str) -> dict[str, str]:

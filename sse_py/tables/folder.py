@@ -2,6 +2,7 @@
 
 import logging
 import re
+from collections.abc import Sequence
 from pathlib import Path
 
 from sse_py.core.errors import UserError
@@ -25,9 +26,13 @@ def folder_rows(folder: Path, cells: dict[str, str]) -> list[TableRow]:
     if not recordings:
         raise UserError(f"{folder} holds no recordings, such as MP3, M4A or WAV files.")
     if others := [str(name) for name in names if not RECORDING_NAME.fullmatch(name.name)]:
-        listed = ", ".join(map(ascii, others[:NAMES_SHOWN])) + ", …" * (len(others) > NAMES_SHOWN)
-        log.info("passed over, as not named like recordings: %s", listed)
+        log.info("passed over, as not named like recordings: %s", first_few([*map(ascii, others)]))
     return [
         TableRow(number, {**cells, "audio": name.as_posix()}, folder, origin=str(name))
         for number, name in enumerate(recordings, 1)
     ]
+
+
+def first_few(names: Sequence[str]) -> str:
+    rest = len(names) - NAMES_SHOWN
+    return ", ".join(names[:NAMES_SHOWN]) + f", and {rest} more" * (rest > 0)

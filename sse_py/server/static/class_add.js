@@ -1,7 +1,6 @@
 "use strict";
 
 const SHEET_NAME = /\.(csv|tsv|xlsx?|ods)$/i;
-const MAX_BYTES = 200e6;
 const MAX_FILES = 2000;
 
 // Files that are not sent yet, by path, whether they are recordings or not.

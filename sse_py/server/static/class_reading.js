@@ -120,7 +120,7 @@ async function load() {
     clearFeedback();
     return refill(byId("notices"), element("p", { class: "notice" }, "This reading is waiting to be scored."));
   }
-  record = new RunningRecord(byId("words"), model, ownMarks, { onChoose: acted, onPlay: play, onRefusal: acted });
+  record = new RunningRecord(byId("words"), model, ownMarks, { onAct: acted, onPlay: play });
   record.pen = byId("pens").querySelector(":checked").value;
   showRecord();
   attempt(loadSound);

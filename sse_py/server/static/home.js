@@ -1,6 +1,5 @@
 "use strict";
 
-const MAX_BYTES = 200e6;
 const ADVICE = {
   off_prompt: "Check that the sentence above is the one that you read, then choose “Score it again”.",
   no_speech: "Move closer to the microphone, and record again.",

@@ -27,8 +27,8 @@ class RunningRecord {
   pen = "misread";
   #chosen = 0;
 
-  constructor(holder, { assessment, passage, model_marks: modelMarks, model_last: modelLast }, marks, { onChoose, onPlay, onRefusal }) {
-    Object.assign(this, { modelMarks, modelLast, marks, onChoose, onPlay, onRefusal, words: [] });
+  constructor(holder, { assessment, passage, model_marks: modelMarks, model_last: modelLast }, marks, { onAct, onPlay }) {
+    Object.assign(this, { modelMarks, modelLast, marks, onAct, onPlay, words: [] });
     // Offsets count code points.
     const characters = [...passage];
     let end = 0;
@@ -115,9 +115,9 @@ class RunningRecord {
     if (action === "play") this.onPlay(this.chosen);
     else if (action === "last") this.marks.set("last_word", offset);
     else if (action === "undo") this.marks.set(offset === this.last && this.marks.get(item) === null ? "last_word" : item, null);
-    else if (offset > this.last) return this.onRefusal("That is after the last word read. Move the last word first.");
+    else if (offset > this.last) return this.onAct("That is after the last word read. Move the last word first.");
     else this.marks.set(item, action);
-    this.onChoose();
+    this.onAct();
   }
 
   #press(event) {
@@ -133,7 +133,7 @@ class RunningRecord {
     if (!this.words[place]) return;
     this.#choose(place);
     this.words[place].button.focus();
-    this.onChoose();
+    this.onAct();
   }
 
   #placeAfter(key) {

@@ -3,6 +3,7 @@
 // The ways that a recording comes in: a microphone, a drop, or a chosen file.
 
 const MAX_SECONDS = 595;
+const MAX_BYTES = 200e6;
 // The scorer learnt from unprocessed speech.
 const UNPROCESSED = { audio: { echoCancellation: false, noiseSuppression: false, autoGainControl: false } };
 
