@@ -4,6 +4,7 @@
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 . "$SSE_ROOT/utils/parse_options.sh"
+. "$SSE_ROOT/utils/side_by_side.sh"
 parse_options "usage: utils/setup.sh
 
 Builds .venv/main and, where that has no k2, .venv/k2. See docs/setup.md." "" "$@"
@@ -44,13 +45,25 @@ install_k2() {
   "$@" --no-deps --requirement "$pins/k2.txt"
 }
 
-if [[ $SSE_PYTHON == "$SSE_ENVS/main/bin/python" ]]; then
-  build main install_main "$pins/main.txt" "$SSE_ROOT/pyproject.toml"
-fi
-if [[ $(k2_python) == "$SSE_ENVS/k2/bin/python" ]]; then
-  if [[ $(uname -sm) != "Linux x86_64" ]]; then
-    echo "PyPI has k2 for Linux on x86-64 only. Install k2 and set K2_PYTHON: docs/setup.md." >&2
-    exit 1
+build_main() {
+  [[ $SSE_PYTHON != "$SSE_ENVS/main/bin/python" ]] ||
+    build main install_main "$pins/main.txt" "$SSE_ROOT/pyproject.toml"
+}
+
+needs_k2() { [[ $(k2_python) == "$SSE_ENVS/k2/bin/python" ]]; }
+pypi_has_k2() { [[ $(uname -sm) == "Linux x86_64" ]]; }
+build_k2() { build k2 install_k2 "$pins/k2-env.txt" "$pins/k2.txt"; }
+
+if needs_k2 && pypi_has_k2; then
+  side_by_side build_main build_k2
+else
+  build_main
+  # A main environment that was rebuilt has lost its own k2.
+  if needs_k2; then
+    if ! pypi_has_k2; then
+      echo "PyPI has k2 for Linux on x86-64 only. Install k2 and set K2_PYTHON: docs/setup.md." >&2
+      exit 1
+    fi
+    build_k2
   fi
-  build k2 install_k2 "$pins/k2-env.txt" "$pins/k2.txt"
 fi

@@ -24,6 +24,7 @@ WHOLE_MODULE = "*"
 Name = tuple[str, str]
 
 
+@cache
 def code_digest(root: str) -> str:
     """`root` is `module:name`. It covers that definition and all that it uses in the package."""
     module, name = root.split(":")
