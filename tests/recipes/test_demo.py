@@ -78,6 +78,7 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
     assert "age children" in page
     as_users_get_it = results(demo)["scorer"]["test"]["total"]["pcc"]
     assert f"<strong>{as_users_get_it:.3f}</strong> correlation" in page
+    assert f"{results(demo)['hearing']['learners']['raters']['phone']['pcc']:.3f}" in page
 
 
 def test_the_demos_scorer_is_pretrained_and_gives_natives_high_marks(demo):

@@ -94,12 +94,23 @@ def _as_users_get_it(job: Job, results: Figures) -> tuple[Figures, list[Judged]]
     test = [u for u in read_utterances(job.inputs["data"], ["test"]) if u.id in stored]
     judged = judged_of(test, [Outcome.model_validate(stored[u.id]) for u in test])
     scored = {item.utterance.id for item in judged}
-    skipped = {key: Skipped(key, "test", "The model gave it no score.").as_row() for key in stored}
+    cause = "No speech was heard in it, or its audio or its prompt is at fault."
+    skipped = {key: Skipped(key, "test", cause).as_row() for key in stored}
     skipped |= {row["id"]: row for row in results["skipped"] if row["split"] == "test"}
     left_out = [row for key, row in skipped.items() if key not in scored]
     counts = {"test": {"scored": len(judged), "skipped": len(left_out)}}
-    figures = results["test"] | results["scorer"]["test"]
-    return results | {"test": figures, "recordings": counts, "skipped": left_out}, judged
+    return results | {
+        "test": _users_figures(results),
+        "recordings": counts,
+        "skipped": left_out,
+    }, judged
+
+
+def _users_figures(results: Figures) -> Figures:
+    """Words and phones come from the test of hearing, since the listener revises their scores."""
+    finer = results["hearing"].get("learners", {}).get("raters", {})
+    own: Figures = results["scorer"]["test"]
+    return own | {name: finer[name] for name in results["test"] if name in finer.keys() - own}
 
 
 def _respond(scorer: Ensemble, examples: Sequence[Example], what: str) -> list[Response]:
@@ -169,7 +180,7 @@ def _finish(job: Job) -> None:
     with atomic(job.output.parent / "results.json") as scratch:
         shutil.copyfile(job.output / "results.json", scratch)
     results = read_json(job.output / "results.json")
-    for name, figures in (results["test"] | results["scorer"]["test"]).items():
+    for name, figures in _users_figures(results).items():
         log.info("test %s: PCC %s, RMSE %s", name, figures["pcc"], figures["rmse"])
     left_out = len(results["skipped"])
     log.info("%d recordings were left out; see %s", left_out, job.output / "index.html")
