@@ -1,6 +1,8 @@
 """The teacher's pages in real browsers, at a phone's width."""
 
+import os
 import re
+import subprocess
 from contextlib import closing
 from datetime import date
 
@@ -13,7 +15,7 @@ from sse_py.classroom.reading import Details
 from sse_py.classroom.store import ClassStore
 from tests.speech import PASSAGE as LONG_PASSAGE
 from tests.speech import save, say
-from tests.web.helpers import HOSTILE, PASSAGE, TEXT, serving, wait_for_download, wav
+from tests.web.helpers import HOSTILE, PASSAGE, SSE, TEXT, serving, wait_for_download, wav
 
 DROP = """files => {
     const dataTransfer = new DataTransfer();
@@ -211,3 +213,37 @@ def test_a_record_of_any_length_prints_on_one_page(page, visit, store, scorer):
         expect(page.locator("#saved")).to_have_text("Saved.")
         for paper in ("A4", "Letter"):
             assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == 1
+
+
+@pytest.mark.parametrize("browser", ["chromium"], indirect=True)
+def test_a_folder_is_dragged_in_from_the_disk(page, visit, take, tmp_path):
+    names = [f"Ann/{number}.wav" for number in range(101)] + ["Ben/2027-01-12.wav", ".old/Cy.wav"]
+    for path in (tmp_path / "Week 1" / name for name in names):
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.hardlink_to(take)
+    visit("add")
+    expect(page.locator("#earlier")).to_be_visible()
+    drag = {"items": [], "files": [str(tmp_path / "Week 1")], "dragOperationsMask": 1}
+    mouse = page.context.new_cdp_session(page)
+    for step in ("dragEnter", "dragOver", "drop"):
+        mouse.send("Input.dispatchDragEvent", {"type": step, "x": 100, "y": 300, "data": drag})
+    expect(page.get_by_role("button", name="Score 102 readings")).to_be_visible()
+    expect(page.get_by_label("Pupil of Week 1/Ben/")).to_have_value("Ben")
+
+
+def test_in_a_terminal_the_command_opens_the_class_in_a_browser(page, term, tmp_path):
+    os.mkfifo(opened := tmp_path / "opened")
+    (browser := tmp_path / "browser").write_text(f'#!/bin/sh\necho "$1" >"{opened}"\n')
+    browser.chmod(0o700)
+    command, terminal = [*SSE, "serve", "--port", "0", "--class", term], os.openpty()
+    desktop = os.environ | {"DISPLAY": ":0", "BROWSER": str(browser)}
+    with subprocess.Popen(command, stderr=terminal[1], env=desktop) as server:
+        try:
+            address = opened.read_text().strip()
+            assert "token" not in address
+            page.goto(address, wait_until="commit")
+            expect(page.locator("#pupils")).to_contain_text("Zoë")
+        finally:
+            server.kill()
+            for end in terminal:
+                os.close(end)
