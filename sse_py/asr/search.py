@@ -12,6 +12,7 @@ from sse_py.asr.prompt_graph import (
     Words,
     emission_scores,
     reading_graph,
+    strict_graph,
 )
 from sse_py.asr.room_graph import ROOM_ACTIVE_STATES, room_graph, room_scores
 from sse_py.core.cancelling import checkpoint
@@ -23,6 +24,13 @@ FRAMES_A_CALL = 10
 def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
     """It has no spans where no word of the prompt was found."""
     graph = reading_graph(words, costs)
+    path = best_path(graph, emission_scores(chain, costs))
+    return read_path(graph, path) if path else Alignment.of([])
+
+
+def force_words(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
+    """Every word gets frames, said or not. It has no spans where they cannot be fitted in."""
+    graph = strict_graph(words)
     path = best_path(graph, emission_scores(chain, costs))
     return read_path(graph, path) if path else Alignment.of([])
 

@@ -5,10 +5,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sse_py.asr.alignment import read_path
-from sse_py.asr.prompt_graph import emission_scores, strict_graph
 from sse_py.asr.rivals import NOTHING, Heads
-from sse_py.asr.search import best_path
+from sse_py.asr.search import force_words
 from sse_py.assess.stress import Stress, hear_stress
 from sse_py.core.rubric import WRONG_PHONE_BELOW
 from sse_py.features.analysis import Reading
@@ -138,13 +136,9 @@ class Diagnoser:
             start = max(start - MAX_ENDING_FRAMES, earliest)
         if own.sounds[-1].expected is None:
             end = min(end + MAX_ENDING_FRAMES, len(chain))
-        graph = strict_graph([[without_stress(s.heard or s.expected or "" for s in own.sounds)]])
-        path = best_path(graph, emission_scores(chain[start:end], self._model.info.align))
-        spans = (
-            read_path(graph, path).spans[:, 2:] + start
-            if path
-            else even_spans(start, end, len(own.sounds))
-        )
+        phones = without_stress(s.heard or s.expected or "" for s in own.sounds)
+        found = force_words([[phones]], chain[start:end], self._model.info.align).spans
+        spans = found[:, 2:] + start if len(found) else even_spans(start, end, len(own.sounds))
         pairs = zip(own.sounds, spans.tolist(), strict=True)
         return replace(own, sounds=[replace(sound, span=tuple(span)) for sound, span in pairs])
 

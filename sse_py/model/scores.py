@@ -37,7 +37,7 @@ class Scores:
         )
 
 
-def discount(values: np.ndarray, credit: float) -> np.ndarray:
+def discount(values: np.ndarray, credit: float | np.ndarray) -> np.ndarray:
     """Give the part of the prompt that was not said the bottom score.
 
     This is a rule and not learnt, since rated corpora hold few unfinished readings.

@@ -6,6 +6,7 @@ import re
 import shutil
 import subprocess
 import sys
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -24,7 +25,9 @@ from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.declared import declared
 from sse_py.recipe.engine.step import Job
 from sse_py.recipe.steps import shift_channels
-from sse_py.recipe.stores import FrameStore, read_examples, read_natives
+from sse_py.recipe.steps.reproduce_paper import with_unread_words
+from sse_py.recipe.stores import FrameStore, HearingStore, read_examples, read_natives
+from sse_py.tables.utterance import Word, read_rubric
 from tests.recipes.helpers import ROOT, kill_when, rebuilt, run, stages
 
 SCRIPTS = sorted(
@@ -124,6 +127,18 @@ def test_the_recipes_cached_features_are_the_scorers(demo):
         scored = scorer.score(utterance.audio, phones=phones)
         if scored.completeness:
             assert scored.scores["total"].value == pytest.approx(cached.sentence["total"], abs=0.01)
+
+
+def test_the_papers_systems_see_the_words_that_were_not_read(demo):
+    data, heard = demo / "data" / "learners", HearingStore(demo / "frames/learners", demo / "ali")
+    whole = next(e for e in read_examples(data, demo / "features", ["test"]) if e.credit == 1)
+    assert with_unread_words(whole, heard, read_rubric(data)) is whole
+    words = [*whole.utterance.words, Word("zoos", [("Z", "UW", "Z")])]
+    unfinished = replace(whole, utterance=replace(whole.utterance, words=words))
+    features = with_unread_words(unfinished, heard, read_rubric(data)).features
+    assert set(features.words) == set(range(len(words)))
+    is_unread, gop = features.words == len(words) - 1, features.column("gop")
+    assert gop[is_unread].mean() < gop[~is_unread].mean()
 
 
 def test_cross_validation_scores_every_training_speaker_and_no_other(work):

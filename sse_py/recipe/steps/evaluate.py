@@ -25,7 +25,7 @@ from sse_py.experiments.shifts import Outcome, judged_of
 from sse_py.model.calibration import is_doubtful
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
-from sse_py.model.scores import Scores
+from sse_py.model.scores import Scores, discount
 from sse_py.model.vectors import Response
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.declared import declared
@@ -132,8 +132,12 @@ def _judge(
 
 
 def _anchor_only(anchor: Gopt, examples: Sequence[Example], rubric: Rubric) -> list[Judged]:
-    """Its one output, stretched to the scale, stands for every aspect."""
+    """Its one output, stretched to the scale, stands for every aspect.
+
+    Unread words cost it what they cost the systems that it is compared with.
+    """
     outputs = predict(anchor, [e.features for e in examples])[:, 0] if examples else np.zeros(0)
+    outputs = discount(outputs, np.array([example.credit for example in examples]))
     return [
         Judged(example.utterance, Scores(dict.fromkeys(rubric.aspects, value)))
         for example, value in zip(examples, rubric.scale.from_unit(outputs).tolist(), strict=True)

@@ -9,20 +9,20 @@ from functools import partial
 import numpy as np
 import torch
 
-from sse_py.asr.alignment import read_path
-from sse_py.asr.prompt_graph import emission_scores, strict_graph
-from sse_py.asr.search import best_path
+from sse_py.asr.prompt_graph import Words
+from sse_py.asr.search import force_words
 from sse_py.core.errors import UserError
 from sse_py.core.files import seed_of
-from sse_py.core.rubric import Scale
+from sse_py.core.rubric import Rubric, Scale
 from sse_py.encoders.hub import locate
 from sse_py.experiments.paper import CORRECTED, measure, write_reproduction
 from sse_py.experiments.shifts import FIVE_POINTS, across_ages, five_point_ratings, mismatched
-from sse_py.features.phone_features import FeatureMaker, PhoneFeatures
+from sse_py.features.analysis import Reading
+from sse_py.features.phone_features import PhoneFeatures
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.pseudo_references import PSEUDO_INPUTS, PseudoReferences
-from sse_py.recipe.stores import AlignmentStore, FrameStore, read_examples
+from sse_py.recipe.stores import FrameStore, HearingStore, read_examples
 from sse_py.tables.utterance import read_rubric
 from sse_py.train.anchor import train_anchor
 from sse_py.train.examples import Example
@@ -57,11 +57,15 @@ def _state_columns(job: Job) -> tuple[np.ndarray, int]:
 class _Experiment:
     def __init__(self, job: Job) -> None:
         self._job, self._rubric = job, read_rubric(job.inputs["data"])
+        heard = HearingStore(job.inputs["frames"], job.inputs["ali"])
         self._training, self._test = (
-            read_examples(job.inputs["data"], job.inputs["features"], splits)
+            [
+                with_unread_words(example, heard, self._rubric)
+                for example in read_examples(job.inputs["data"], job.inputs["features"], splits)
+            ]
             for splits in (["train", "dev"], ["test"])
         )
-        self._swapped = dict(_against_other_prompts(job, self._test))
+        self._swapped = dict(_against_other_prompts(heard, self._test))
         self._ssl, self._state_width = _state_columns(job)
 
     def run(self, shard: int, seed: int, label: str | None) -> Iterator[Row]:
@@ -114,18 +118,30 @@ class _Experiment:
             yield result(name, scores, scale.from_unit(ratings[target]).round(6), scale)
 
 
-def _against_other_prompts(job: Job, test: list[Example]) -> Iterator[tuple[int, PhoneFeatures]]:
-    """They are aligned strictly, as the paper has no way to skip a word."""
-    frames, aligned = FrameStore(job.inputs["frames"]), AlignmentStore(job.inputs["ali"])
+def with_unread_words(example: Example, heard: HearingStore, rubric: Rubric) -> Example:
+    """The paper's systems have no rule for unread words, so they must see them, as bad phones."""
+    utterance = example.utterance
+    if example.credit < 1 and (features := _forced(heard, utterance.id, utterance.pronunciations)):
+        return Example.of(utterance, features, rubric)
+    return example
+
+
+def _against_other_prompts(
+    heard: HearingStore, test: list[Example]
+) -> Iterator[tuple[int, PhoneFeatures]]:
     utterances = [example.utterance for example in test]
     others, chosen = OtherPrompts(utterances), mismatched(utterances)
     for row, utterance in enumerate(utterances):
         if utterance.id in chosen:
-            graph = strict_graph(others.draw(utterance, seed_of(utterance.id)))
-            acoustics = aligned.acoustics(utterance.id)
-            if path := best_path(graph, emission_scores(acoustics.chain, aligned.costs)):
-                maker = FeatureMaker(frames.load(utterance.id), acoustics.posteriors)
-                yield row, maker(read_path(graph, path))
+            words = others.draw(utterance, seed_of(utterance.id))
+            if features := _forced(heard, utterance.id, words):
+                yield row, features
+
+
+def _forced(heard: HearingStore, key: str, words: Words) -> PhoneFeatures | None:
+    """As the paper aligns, with no way to skip a word."""
+    hearing = heard.hearing(key)
+    return Reading(hearing, force_words(words, hearing.acoustics.chain, heard.costs)).features
 
 
 def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
