@@ -23,23 +23,24 @@ FRAMES_A_CALL = 10
 
 def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
     """It has no spans where no word of the prompt was found."""
-    graph = reading_graph(words, costs)
-    path = best_path(graph, emission_scores(chain, costs))
-    return read_path(graph, path) if path else Alignment.of([])
+    return _align(reading_graph(words, costs), emission_scores(chain, costs))
 
 
 def force_words(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
     """Every word gets frames, said or not. It has no spans where they cannot be fitted in."""
-    graph = strict_graph(words)
-    path = best_path(graph, emission_scores(chain, costs))
-    return read_path(graph, path) if path else Alignment.of([])
+    return _align(strict_graph(words), emission_scores(chain, costs))
 
 
 def find_readings(words: Words, posteriors: np.ndarray) -> Alignment:
     """Every try at a word of the prompt, among other talk. It may find none."""
-    graph = room_graph(words)
     max_active = min(ROOM_ACTIVE_STATES + len(words), MAX_ACTIVE_STATES)
-    path = best_path(graph, room_scores(posteriors), max_active)
+    return _align(room_graph(words), room_scores(posteriors), max_active)
+
+
+def _align(
+    graph: PromptGraph, scores: np.ndarray, max_active: int = MAX_ACTIVE_STATES
+) -> Alignment:
+    path = best_path(graph, scores, max_active)
     return read_path(graph, path) if path else Alignment.of([])
 
 
