@@ -25,6 +25,13 @@ function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
+// Two names are one pupil's if they differ only in case, spacing, apostrophes or how an accent is stored.
+function nameKey(name) {
+  const plain = name.replace(/[‘’‛ʼʻ`´′]/g, "'").normalize("NFKC");
+  // By way of capitals, so that ß is ss.
+  return plain.toUpperCase().toLowerCase().replace(/\s+/g, " ").trim();
+}
+
 function refill(node, ...children) {
   node.replaceChildren();
   return filled(node, {}, children);

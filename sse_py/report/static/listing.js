@@ -5,7 +5,7 @@ const FIRST_ROWS = 200;
 const UNNAMED = "unnamed";
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-const folded = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+const folded = (text) => nameKey(text).normalize("NFD").replace(/\p{M}/gu, "");
 
 // How a list is filtered and sorted. It lives in the address, so that Back and links keep it.
 function viewOf(prefix = "") {
@@ -26,7 +26,7 @@ function changeView(prefix, name, value) {
 
 // A class reads one passage, so its words are searched only where no name matches.
 function matching(rows, find) {
-  const words = folded(find).split(/\s+/).filter(Boolean);
+  const words = folded(find).split(" ").filter(Boolean);
   if (!words.length) return rows;
   const among = (textOf) => rows.filter((row) => words.every((word) => folded(textOf(row)).includes(word)));
   const named = among((row) => `${row.name} ${row.pupil ?? ""} ${row.plain}`);
