@@ -5,8 +5,9 @@ from typing import Any
 
 from sse_py.assess.assessment import TimedReading
 from sse_py.classroom.store import ClassStore
+from sse_py.core.names import pupil_key
 from sse_py.report.results_file import spreadsheet_of
-from sse_py.report.rows import Row, pupil_key
+from sse_py.report.rows import Row
 
 MISCUES = ("misread", "omitted", "told", "self_corrected", "late")
 BLANK: Row = {"scores": {}}

@@ -12,8 +12,9 @@ from sse_py.classroom.folder import ClassFolder
 from sse_py.classroom.reading import Details, Mark, Reading, Value
 from sse_py.core.errors import NotFoundError, RecordingError, UserError
 from sse_py.core.files import bytes_digest, digest_of
+from sse_py.core.names import pupil_key
 from sse_py.core.rubric import Rubric
-from sse_py.report.rows import Row, described, pupil_key
+from sse_py.report.rows import Row, described
 from sse_py.report.shown import FILE_FAULTS
 from sse_py.tables.folder import RECORDING_NAME
 
@@ -34,6 +35,8 @@ class ClassStore:
                 f"{folder.path} was scored for {', '.join(own.aspects)}, from {own.scale.low:g} to "
                 f"{own.scale.high:g}. Give a --model with that rubric, or start a new class."
             )
+        with self._changing() as database:
+            _renew_keys(database)
 
     def rows(self, *, pupil: int | None = None, key: int | None = None) -> list[Row]:
         """The latest first."""
@@ -147,11 +150,7 @@ class ClassStore:
         """With another pupil's name, the two become one. Returns the pupil's key."""
         with self._changing() as database:
             _require_pupil(database, pupil)
-            query = "UPDATE OR IGNORE pupils SET name = ?, key = ? WHERE id = ?"
-            database.execute(query, (name, pupil_key(name), pupil))
-            named = _pupil_called(database, name)
-            database.execute("UPDATE readings SET pupil = ? WHERE pupil = ?", (named, pupil))
-            return named or pupil
+            return _rename(database, pupil, name)
 
     def delete_reading(self, key: int) -> None:
         self._delete("id", key)
@@ -216,6 +215,21 @@ def _pupil_called(database: sqlite3.Connection, name: str | None) -> int | None:
     if known := database.execute("SELECT id FROM pupils WHERE key = ?", [key]).fetchone():
         return int(known[0])
     return database.execute("INSERT INTO pupils (name, key) VALUES (?, ?)", (name, key)).lastrowid
+
+
+def _renew_keys(database: sqlite3.Connection) -> None:
+    """A stored key may be by an earlier rule. Pupils whose names now have one key become one."""
+    for pupil, name, key in database.execute("SELECT id, name, key FROM pupils").fetchall():
+        if key != pupil_key(name):
+            _rename(database, pupil, name)
+
+
+def _rename(database: sqlite3.Connection, pupil: int, name: str) -> int:
+    query = "UPDATE OR IGNORE pupils SET name = ?, key = ? WHERE id = ?"
+    database.execute(query, (name, pupil_key(name), pupil))
+    named = _pupil_called(database, name)
+    database.execute("UPDATE readings SET pupil = ? WHERE pupil = ?", (named, pupil))
+    return named or pupil
 
 
 def _require_pupil(database: sqlite3.Connection, pupil: int) -> None:

@@ -1,6 +1,5 @@
 """A reading as a row of a list and a point of a chart, in the report and in a class alike."""
 
-import unicodedata
 from collections.abc import Mapping
 from typing import Any
 
@@ -12,11 +11,6 @@ from sse_py.report.class_summary import share_interval
 
 Row = dict[str, Any]
 EXCERPT_CHARACTERS = 120
-
-
-def pupil_key(name: str) -> str:
-    """Two names are one pupil's if they differ only in case and spacing."""
-    return " ".join(unicodedata.normalize("NFKC", name).casefold().split())
 
 
 def described(name: str, pupil: str | None, text: str | None, date: str | None) -> Row:

@@ -17,6 +17,7 @@ from sse_py.assess.assessment import Assessment
 from sse_py.audio.decode import load_audio
 from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import write_file
+from sse_py.core.names import pupil_key
 from sse_py.core.progress import Progress
 from sse_py.core.threads import worker_count
 from sse_py.report.audio_finder import AudioFinder
@@ -30,7 +31,7 @@ from sse_py.report.class_summary import (
 )
 from sse_py.report.pages import STATIC, render_page
 from sse_py.report.playback import as_flac, trace_of
-from sse_py.report.rows import Row, described, figures, pupil_key, shown_rubric
+from sse_py.report.rows import Row, described, figures, shown_rubric
 from sse_py.report.shown import FILE_FAULTS, shown, shown_id
 
 MARKER = ".sse-report"
