@@ -14,6 +14,9 @@ from sse_py.tables.table import parse_number
 MAX_WAIT_SECONDS = 3.0
 """For a word to be begun, or to be corrected."""
 
+LAST_WORDS = 5
+"""One who stops among these, with time to spare, takes the passage to be over."""
+
 MIN_TIMED_SECONDS = 5
 """A smaller number is more likely to be minutes."""
 
@@ -67,16 +70,27 @@ def mark_late_words(words: Sequence[WordResult]) -> None:
             end = word.end
 
 
-def timed_reading(words: Sequence[WordResult], timed: float) -> TimedReading:
-    """One who does not finish is given the whole time, however early they stopped."""
-    prompt, (first, last) = [word for word in words if word.in_prompt], extent(words)
-    attempted = [word for word in prompt if word.error != "not_reached"]
-    has_finished = bool(prompt) and len(attempted) == len(prompt)
-    return TimedReading.of(
-        min(last - first, timed) if has_finished else timed,
-        len(attempted),
-        sum(word.is_correct and not word.late for word in attempted),
-    )
+def has_finished(words_left: int, taken: float, timed: float) -> bool:
+    """Words that are left at the end of a finished reading are omitted."""
+    return not words_left or (words_left <= LAST_WORDS and taken < timed - MAX_WAIT_SECONDS)
+
+
+def counted(words: Sequence[WordResult], taken: float, timed: float | None) -> TimedReading:
+    """One who does not finish a timed reading is given the whole time."""
+    attempted = [word for word in words if word.in_prompt and word.error != "not_reached"]
+    if timed:
+        taken = timed if _is_unfinished(words) else min(taken, timed)
+    correct = sum(word.is_correct and not word.late for word in attempted)
+    return TimedReading.of(taken, len(attempted), correct)
+
+
+def has_ended_early(words: Sequence[WordResult], duration: float, timed: float) -> bool:
+    """Whether the recording stops while the reader still has words and time."""
+    return _is_unfinished(words) and duration - extent(words)[0] < timed - MAX_WAIT_SECONDS
+
+
+def _is_unfinished(words: Sequence[WordResult]) -> bool:
+    return any(word.error == "not_reached" for word in words)
 
 
 def spans_of(words: Sequence[WordResult]) -> list[tuple[float, float]]:

@@ -20,6 +20,14 @@ OTHER_VOICE = Reason(
 TOO_LITTLE_SPEECH = Reason(
     code="too_little_speech", message="The answer is too short to judge, or is mostly silence."
 )
+ENDED_EARLY = Reason(
+    code="ended_early",
+    message="The recording stops before the time is up, with words still unread.",
+)
+CUT_OFF = Reason(code="cut_off", message="The recording starts or ends in the middle of a word.")
+UNFINISHED = Reason(
+    code="unfinished", message="The reading stops before the end, which lowers its scores."
+)
 UNFAMILIAR = Reason(code="unfamiliar", message="The sound is unlike the model's training speech.")
 TRANSCRIBED = Reason(
     code="transcribed", message="No text was given, so the speech is scored against a transcript."

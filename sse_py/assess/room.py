@@ -14,7 +14,7 @@ from sse_py.assess.assessment import Assessment, WordResult, words_a_minute
 from sse_py.assess.delivery import delivery_of
 from sse_py.assess.excerpt import Excerpt
 from sse_py.assess.feedback import Feedback, as_extra, in_order, unsaid
-from sse_py.assess.pace import extent, mark_late_words, pauses, timed_reading
+from sse_py.assess.pace import counted, extent, has_finished, mark_late_words, pauses
 from sse_py.assess.turns import Turns, find_turns
 from sse_py.core.frames import FRAME_RATE
 from sse_py.features.analysis import Hearing, Reading
@@ -100,11 +100,20 @@ class Room:
         told = {attempt.index for attempt in self._told} - set(found.words.tolist())
         while count in told:
             count += 1
+        left = sum(not word.optional for word in self._prompt[count:])
+        if has_finished(left, self._seconds_taken(found), self.timed):
+            count = len(self._prompt)
         spans, omitted = (rows[rows[:, 0] < count] for rows in (found.spans, found.omitted))
         extras = found.extras[found.extras[:, 1] < end]
         extras[extras[:, 0] >= count, 0] = NO_WORD
         in_time = Alignment(spans, extras, omitted)
         return Reading(reading.hearing, in_time), self._prompt[:count]
+
+    def _seconds_taken(self, own: Alignment) -> float:
+        """On the recording's clock, which runs on while others talk."""
+        if tries := self._turns.attempts("reading", "telling"):
+            return (tries[-1].end - tries[0].start) / FRAME_RATE
+        return float(own.ends[-1] - own.starts[0]) / FRAME_RATE
 
     def unread(self, hearing: Hearing, listener: Listener) -> list[WordResult]:
         """For a recording of something else."""
@@ -125,7 +134,8 @@ class Room:
         result.pauses = pauses(own, fillers := result.filled_pauses)
         result.delivery = delivery_of(readers, len(result.pauses), fillers, last - first)
         if self.timed:
-            result.reading = timed_reading(result.words, self.timed)
+            begins, ends = extent(result.words)
+            result.reading = counted(result.words, ends - begins, self.timed)
             result.words_correct_per_minute = result.reading.rate
         else:
             correct = sum(word.is_correct for word in prompt)

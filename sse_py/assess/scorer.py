@@ -21,7 +21,7 @@ from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.excerpt import start_of
 from sse_py.assess.feedback import Feedback
 from sse_py.assess.fillers import Fillers, with_fillers_respelt, without_written_fillers
-from sse_py.assess.pace import parse_timed
+from sse_py.assess.pace import has_ended_early, parse_timed
 from sse_py.assess.room import Room, told_spans
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
 from sse_py.audio.voice_activity import find_speech, is_blank
@@ -274,6 +274,9 @@ class Scorer:
                 own, written = without_written_fillers(own)
                 result.filled_pauses = sorted(result.filled_pauses + written, key=lambda f: f.start)
             room.report(own, len(words), result)
+            if room.timed and has_ended_early(result.words, result.duration or 0, room.timed):
+                result.status = "review"
+                result.reasons.append(reasons.ENDED_EARLY)
 
     def _transcriber(self) -> Transcriber:
         """On demand, since most readings never need it and its first use is a download."""

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from sse_py.assess.assessment import Assessment, TimedReading, WordError, WordResult
-from sse_py.assess.pace import extent, spans_of
+from sse_py.assess.assessment import Assessment, WordError, WordResult
+from sse_py.assess.pace import counted, extent, has_finished, spans_of
 
 MARKS: dict[str, WordError] = {
     "correct": "none",
@@ -44,7 +44,8 @@ def corrected(
     assessment: Assessment, timed: float | None, marks: Mapping[int, str], last_word: int | None
 ) -> Assessment:
     """Its counts and its rate follow her marks. Its scores stay the model's."""
-    last = last_word_read(assessment, timed) if last_word is None else last_word
+    models_last = last_word_read(assessment, timed)
+    last = models_last if last_word is None else last_word
     final = model_marks(assessment, timed) | dict(marks)
 
     def marked(word: WordResult) -> WordResult:
@@ -56,10 +57,13 @@ def corrected(
 
     words, reading = list(map(marked, assessment.words)), None
     if attempted := [word for word in words if word.in_prompt and word.error != "not_reached"]:
-        has_finished = all(word.error != "not_reached" for word in words)
-        seconds = timed if timed and not has_finished else _time_taken(assessment, attempted, timed)
-        correct = sum(word.is_correct and not word.late for word in attempted)
-        reading = TimedReading.of(seconds, len(attempted), correct)
+        left = [word for word in words if word.error == "not_reached"]
+        taken = _time_taken(assessment, attempted, timed)
+        # The model has applied this rule to its own last word, and knows what followed the time.
+        if timed and last != models_last and has_finished(len(left), taken, timed):
+            for word in left:
+                word.error, word.late = "omitted", False
+        reading = counted(words, taken, timed)
     return assessment.model_copy(
         update={
             "words": words,
@@ -81,8 +85,7 @@ def _time_taken(assessment: Assessment, read: Sequence[WordResult], timed: float
         end = max(own for _, own in spoken)
     elif timed:
         end = max(end, extent(assessment.words)[1])
-    seconds = end - start - (0 if timed else _others_time(assessment, end))
-    return min(seconds, timed or math.inf)
+    return end - start - (0 if timed else _others_time(assessment, end))
 
 
 def _others_time(assessment: Assessment, until: float) -> float:

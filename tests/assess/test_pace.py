@@ -9,7 +9,15 @@ from hypothesis import strategies as st
 
 from sse_py.assess.assessment import WordResult
 from sse_py.assess.excerpt import Excerpt
-from sse_py.assess.pace import mark_late_words, parse_timed, pauses, timed_reading
+from sse_py.assess.pace import (
+    counted,
+    extent,
+    has_ended_early,
+    has_finished,
+    mark_late_words,
+    parse_timed,
+    pauses,
+)
 from sse_py.assess.turns import Turn
 from sse_py.core.errors import RecordingError
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES
@@ -39,13 +47,35 @@ def words_of(described):
 )
 def test_the_rules_of_oral_reading_fluency(described, seconds, attempted, correct):
     mark_late_words(words := words_of(described))
-    found = timed_reading(words, 10)
+    first, last = extent(words)
+    found = counted(words, last - first, 10)
     assert (found.seconds, found.words_attempted, found.words_correct) == (
         seconds,
         attempted,
         correct,
     )
     assert found.rate == round(60 * correct / seconds, 1)
+
+
+@pytest.mark.parametrize(
+    ("left", "taken", "expected"),
+    [(0, 61, True), (1, 21, True), (5, 56.9, True), (6, 21, False), (1, 58, False)],
+)
+def test_one_who_stops_in_the_last_words_with_time_to_spare_has_finished(left, taken, expected):
+    assert has_finished(left, taken, 60) == expected
+
+
+@pytest.mark.parametrize(
+    ("described", "duration", "expected"),
+    [
+        ("none@1 not_reached", 10, True),
+        ("none@1 not_reached", 58.5, False),
+        ("inserted@0 none@8 not_reached", 60, True),
+        ("none@1 omitted", 10, False),
+    ],
+)
+def test_a_recording_that_stops_with_words_and_time_left(described, duration, expected):
+    assert has_ended_early(words_of(described), duration, 60) == expected
 
 
 def test_silence_between_talk_and_the_reading_is_no_pause_of_it():

@@ -9,7 +9,7 @@ from sse_py.core.rubric import Score
 from sse_py.report.class_summary import share_interval
 from tests.speech import RATE, say
 
-ERRORS = ["none", "mispronounced", "none", "omitted", "none", "none", "not_reached", "not_reached"]
+ERRORS = ["none", "mispronounced", "none", "omitted", "none", "none", *["not_reached"] * 8]
 
 
 def reading(status="scored", errors=ERRORS):
@@ -41,7 +41,10 @@ def counts(assessment, timed, marks=(), last=None):
         (60, {5: "misread"}, 2, (2, 3, 60)),
         (60, {}, 6, (5, 7, 60)),
         # She heard the end of the passage in what the model took for talk.
-        (60, {}, 7, (6, 8, 20)),
+        (60, {}, 13, (12, 14, 20)),
+        # The last five words are left out, with time to spare and without.
+        (60, {}, 8, (7, 14, 20)),
+        (22, {}, 8, (7, 9, 22)),
         (None, {}, None, (4, 6, 12)),
         (None, {}, 2, (2, 3, 6)),
     ],
@@ -58,7 +61,7 @@ def test_a_late_word_is_an_error_only_while_timed_and_unmarked():
 
 
 def test_a_refused_recording_has_no_figures_until_she_gives_its_last_word():
-    refused = reading("off_prompt", ["omitted"] * 8)
+    refused = reading("off_prompt", ["omitted"] * 14)
     assert corrected(refused, 60, {}, None).scores is counts(refused, 60) is None
     assert counts(refused, 60, {1: "misread"}, 4) == (4, 5, 60)
 
