@@ -15,9 +15,6 @@ from sse_py.encoders.sessions import sessions_of
 if TYPE_CHECKING:
     from tokenizers import Tokenizer
 
-HESITANT_STYLE = " So, um, I was, uh, thinking."
-"""Whisper writes as the text before does. Without it, a filler often becomes a word."""
-
 
 class Decoded(NamedTuple):
     tokens: list[int]
@@ -51,7 +48,7 @@ class WhisperDecoder:
         if not limit:
             return Decoded([], english, [])
         task = [settings["task_to_id"]["transcribe"], settings["no_timestamps_token_id"]]
-        tokens = [*self._style, settings["decoder_start_token_id"], languages["<|en|>"], *task]
+        tokens = [settings["decoder_start_token_id"], languages["<|en|>"], *task]
         state |= self._nothing_said
         prefix, suppressed = len(tokens), [t for t in settings["suppress_tokens"] if t >= 0]
         log_probabilities = []
@@ -80,11 +77,6 @@ class WhisperDecoder:
         logits, *said = self._decoder.run(names, state | place)
         state.update(zip(self._nothing_said, said, strict=True))
         return np.asarray(logits[0])
-
-    @cached_property
-    def _style(self) -> list[int]:
-        text = f"<|startofprev|>{HESITANT_STYLE}"
-        return list(self._tokenizer.encode(text, add_special_tokens=False).ids)
 
     @cached_property
     def _other_scripts(self) -> list[int]:
