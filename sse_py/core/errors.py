@@ -3,6 +3,9 @@
 import difflib
 from collections.abc import Collection, Iterable
 
+INTERNAL_ERROR = "internal_error"
+"""The reason code for an exception that nothing foresaw."""
+
 
 class UserError(Exception):
     """Bad input or a wrong call. The message names the cause and what to do."""

@@ -75,6 +75,7 @@ class AccessControl:
             allow_origins=list(access.origins),
             allow_methods=["GET", "POST"],
             allow_headers=["Authorization"],
+            allow_private_network=True,
             expose_headers=["Retry-After"],
         )
 

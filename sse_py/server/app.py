@@ -1,5 +1,6 @@
 """The web application: its routes, behind its guards."""
 
+import mimetypes
 from pathlib import Path
 
 from fastapi import Depends, FastAPI
@@ -16,7 +17,7 @@ from sse_py.review.desk import Desk
 from sse_py.server.access import DOCS_PATH, HEALTH_PATH, SCORE_PATH, Access, AccessControl
 from sse_py.server.classroom import UPLOAD_PATHS, class_routes
 from sse_py.server.limits import Limits
-from sse_py.server.refusals import RefusedError, handle_refusals
+from sse_py.server.refusals import InternalErrors, RefusedError, handle_refusals
 from sse_py.server.review import review_routes
 from sse_py.server.scoring import FEEDBACK_PATH, scoring_routes
 
@@ -28,6 +29,8 @@ CLASS_PAGES = {
     "pupil": "class_pupil.html",
     "review": "class_desk.html",
 }
+FILE_TYPES = {".js": "text/javascript", ".css": "text/css", ".png": "image/png"}
+"""Windows takes types from its registry, where any program may have made scripts plain text."""
 
 
 def create_app(
@@ -79,11 +82,14 @@ def create_app(
             raise RefusedError(404, "not_found", "The class has no such page.")
         return HTMLResponse(render_page(CLASS_PAGES[page], page=page, root="../"))
 
+    for suffix, kind in FILE_TYPES.items():
+        mimetypes.add_type(kind, suffix)
     app.mount("/static", StaticFiles(directory=STATIC))
     app.mount("/scripts", StaticFiles(directory=Path(__file__).with_name("static")))
     # Learners who fill their queue must not shut the teacher out.
     queues = dict.fromkeys((SCORE_PATH, FEEDBACK_PATH), "public")
     queues |= dict.fromkeys(UPLOAD_PATHS, "class")
     app.add_middleware(Limits, queues=queues, places=workers + queue)
+    app.add_middleware(InternalErrors)
     app.add_middleware(AccessControl, access=access)
     return app

@@ -29,6 +29,7 @@ REFUSALS: dict[int | str, dict[str, Any]] = {
         401: "The token is missing or wrong.",
         413: "Over 200 MB, 10 minutes or 2,000 words.",
         422: "The form, the audio or the prompt is at fault.",
+        500: "The server failed at this request, and goes on with the others.",
         503: "The queue is full. Wait for Retry-After seconds.",
     }.items()
 }

@@ -1,4 +1,6 @@
 import json
+import mimetypes
+import re
 import socket
 import subprocess
 import threading
@@ -67,6 +69,7 @@ def test_bad_input_gets_its_cause(client, take):
     assert cause(post(client, b"")) == (422, "bad_audio")
     assert cause(post(client, audio, "?!")) == (422, "bad_prompt")
     assert cause(post(client, audio, "word " * 2001)) == (413, "prompt_too_long")
+    assert cause(post(client, audio, "word " * 220_000)) == (413, "too_large")
     assert cause(post(client, wav(np.zeros(602 * 4000), 4000))) == (413, "too_long")
     assert "'audio'" in client.post("/v1/score", json={}).json()["reasons"][0]["message"]
     broken = {"Content-Type": "multipart/form-data; boundary=b"}
@@ -201,3 +204,47 @@ def test_an_allowed_site_can_read_answers_and_refusals_of_the_public_api_alone(s
 def test_an_origin_names_one_site(text):
     with pytest.raises(UserError, match="is no origin"):
         origin_of(text)
+
+
+def test_an_allowed_site_alone_may_call_from_outside_a_private_network(scorer):
+    asked = {
+        "Access-Control-Request-Method": "POST",
+        "Access-Control-Request-Private-Network": "true",
+    }
+    with serving(scorer, origins=["https://app.example.org"]) as client:
+        answers = [
+            client.options("/v1/score", headers=asked | {"Origin": f"https://{name}.example.org"})
+            for name in ("app", "other")
+        ]
+    granted = "access-control-allow-private-network"
+    assert [(a.status_code, a.headers.get(granted)) for a in answers] == [
+        (200, "true"),
+        (403, None),
+    ]
+
+
+def test_an_unforeseen_exception_is_a_refusal_like_any_other(scorer, monkeypatch, caplog):
+    site = "https://app.example.org"
+    with serving(scorer, workers=1, queue=0, origins=[site]) as client:
+        with monkeypatch.context() as broken:
+            broken.setattr(scorer, "score", lambda *_, **__: {}["/home/teacher"])
+            answer = post(client, b"", headers={"Origin": site})
+        assert cause(post(client, b"")) == (422, "bad_audio")
+    assert cause(answer) == (500, "internal_error")
+    assert answer.headers["access-control-allow-origin"] == site
+    assert "/home/teacher" in caplog.text
+    assert "/home/teacher" not in answer.text
+
+
+def test_files_have_their_types_whatever_the_system_says(scorer):
+    mimetypes.init()
+    for suffix in list(mimetypes.types_map):
+        mimetypes.add_type("text/plain", suffix)
+    try:
+        with serving(scorer) as client:
+            pages = client.get("/").text + client.get("/docs").text
+            files = re.findall(r'(?:src|href)="([^":]+\.\w+)"', pages)
+            types = {client.get(file).headers["content-type"].split(";")[0] for file in files}
+    finally:
+        mimetypes.init()
+    assert types - {"application/json"} == {"text/javascript", "text/css", "image/png"}
