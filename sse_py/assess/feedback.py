@@ -16,7 +16,6 @@ from sse_py.assess.stress import Stress
 from sse_py.core.frames import FRAME_RATE
 from sse_py.features.analysis import Hearing
 from sse_py.features.rival_features import MAX_ENDING_FRAMES
-from sse_py.model.listener import Listener
 from sse_py.text.accepted import accepted_edits
 from sse_py.text.letters import letter_spans
 from sse_py.text.phones import (
@@ -42,10 +41,9 @@ MAX_ALTERNATIVES, LEAST_PROBABILITY = 3, 0.01
 class Feedback:
     """Describes the words of one recording."""
 
-    def __init__(self, hearing: Hearing, duration: float, listener: Listener) -> None:
+    def __init__(self, hearing: Hearing, duration: float) -> None:
         self._posteriors = hearing.acoustics.posteriors
         self._offset, self._duration = hearing.frames.offset, duration
-        self._word_counts = listener.info.word_counts
         hertz, loudness = hearing.frames.prosody.T
         self._is_voice = (hertz > 0) & (loudness > QUIETEST_VOICE)
 
@@ -118,7 +116,7 @@ class Feedback:
             edit.place for edit in accepted_edits("", heard, (), "", "") if not edit.heard
         )
         ways = [heard, *(heard[:place] + heard[place + 1 :] for place in drops)]
-        named = next(filter(None, (likeliest_word(way, self._word_counts) for way in ways)), None)
+        named = next(filter(None, map(likeliest_word, ways)), None)
         return None if named == bare(word.text).lower() else named
 
     def _phone(self, sound: Sound) -> PhoneResult:

@@ -74,7 +74,7 @@ class Room:
             if overrun := [attempt.start for attempt in begun if attempt.start >= end]:
                 excerpt = excerpt.until(offset + overrun[0])
         if excerpt.frames < frames:
-            self._excerpt, self._whole = excerpt, Feedback(whole, self._duration, listener)
+            self._excerpt, self._whole = excerpt, Feedback(whole, self._duration)
         return self._excerpt
 
     def is_chance(self, forced: Alignment) -> bool:
@@ -115,9 +115,9 @@ class Room:
             return (tries[-1].end - tries[0].start) / FRAME_RATE
         return float(own.ends[-1] - own.starts[0]) / FRAME_RATE
 
-    def unread(self, hearing: Hearing, listener: Listener) -> list[WordResult]:
+    def unread(self, hearing: Hearing) -> list[WordResult]:
         """For a recording of something else."""
-        return (self._whole or Feedback(hearing, self._duration, listener)).unread(self._prompt)
+        return (self._whole or Feedback(hearing, self._duration)).unread(self._prompt)
 
     def report(self, own: list[WordResult], reached: int, result: Assessment) -> None:
         """Fill in the words and what is counted from them. `own` has the excerpt's times."""

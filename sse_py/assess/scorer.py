@@ -254,14 +254,14 @@ class Scorer:
     ) -> None:
         result.status = verdict.status
         result.reasons = list(verdict.reasons)
-        feedback = Feedback(reading.hearing, room.own_duration, self.model.listener)
+        feedback = Feedback(reading.hearing, room.own_duration)
         if verdict.scores == "lowest":
             low = self.rubric.scale.low
             result.scores = {
                 a: Score(value=low, std=0, low=low, high=low) for a in self.rubric.aspects
             }
             result.completeness = result.words_correct_per_minute = 0.0
-            result.words = room.unread(reading.hearing, self.model.listener)
+            result.words = room.unread(reading.hearing)
             result.delivery = delivery_of(result.words, 0, result.filled_pauses, 0)
             result.reading = TimedReading.of(room.timed, 0, 0) if room.timed else None
         elif verdict.scores == "model" and marks:

@@ -36,8 +36,6 @@ class ListenerInfo(BaseModel):
 
     choice_weights: list[float]
     """From each head's nats to the log odds of a choice."""
-    word_counts: dict[str, int] = {}
-    """In its training prompts, to choose among words that sound alike."""
 
 
 @dataclass(frozen=True)

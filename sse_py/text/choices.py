@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sse_py.core.errors import RecordingError
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.prompt import Prompt, parse_prompt
+from sse_py.text.prompt import Prompt, check_phones, parse_prompt
 
 MAX_CHOICES, MAX_CHOICE_WORDS = 20, 50
 
@@ -30,4 +30,5 @@ def parse_choices(choices: str | Sequence[str], lexicon: Lexicon) -> list[Prompt
             raise RecordingError(
                 "bad_choices", f"Choice {number} is over the limit of {MAX_CHOICE_WORDS} words."
             )
+        check_phones(sum(word.size for prompt in prompts for word in prompt.words))
     return prompts

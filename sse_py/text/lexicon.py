@@ -8,6 +8,7 @@ from sse_py.core.errors import RecordingError, UserError
 from sse_py.core.files import package_file, read_user_text
 from sse_py.text.g2p import guess_phones
 from sse_py.text.phones import Marked, parse_phones
+from sse_py.text.respelling import derived_pronunciations
 from sse_py.text.variants import further_pronunciations
 
 
@@ -25,7 +26,11 @@ def dictionary() -> dict[str, list[str]]:
 
 def stressed_phones(word: str) -> list[str]:
     """CMUdict's first pronunciation of a word that it has, with stress digits."""
-    return dictionary()[word.lower()][0].partition("#")[0].split()
+    return _listed(word.lower())[0].split()
+
+
+def _listed(word: str) -> list[str]:
+    return [entry.partition("#")[0].strip() for entry in dictionary().get(word, ())]
 
 
 class Lexicon:
@@ -34,25 +39,36 @@ class Lexicon:
 
     @classmethod
     def read(cls, path: Path | None) -> "Lexicon":
-        """Read lines of a word and its ARPAbet phones. These replace CMUdict's for that word."""
+        """Read lines of a word and its ARPAbet phones, or `=` and a respelling.
+
+        These replace CMUdict's for that word.
+        """
         own: dict[str, list[Marked]] = {}
         for number, line in enumerate(read_user_text(path).splitlines() if path else [], 1):
-            fields = [field for field in re.split(r'[\s,;"]+', line.partition("#")[0]) if field]
+            fields = re.findall(r'=|[^\s,;"=]+', line.partition("#")[0])
             if not fields or line.startswith(";;;"):
                 continue
             word = re.sub(r"\(\d+\)$", "", fields[0]).lower().replace("’", "'")
             try:
-                own.setdefault(word, []).append(parse_phones(" ".join(fields[1:])))
+                phones = _respelt(fields[2:]) if fields[1:2] == ["="] else fields[1:]
+                own.setdefault(word, []).append(parse_phones(" ".join(phones)))
             except RecordingError as error:
-                raise UserError(f"{path}, line {number}: {error} Write WORD PH PH ...") from None
+                raise UserError(
+                    f"{path}, line {number}: {error} Write WORD PH PH ..., or Aoife = Eefa."
+                ) from None
         return cls(own)
 
     def look_up(self, word: str) -> list[Marked]:
         """The listed pronunciations, the usual one first; none for an unknown word."""
         key = word.lower()
-        usual = [entry.partition("#")[0].strip() for entry in dictionary().get(key, ())]
+        usual = _listed(key) or derived_pronunciations(key, _listed)
         listed = map(parse_phones, [*usual, *further_pronunciations(key, usual)])
         return list(dict.fromkeys(self.own.get(key) or listed))
 
     def pronounce(self, word: str) -> list[Marked]:
         return self.look_up(word) or [phones for phones in [guess_phones(word)] if phones]
+
+
+def _respelt(fields: list[str]) -> list[str]:
+    parts = re.findall("[a-z']+", " ".join(fields).lower())
+    return [phone for part in parts for way in Lexicon().pronounce(part)[:1] for phone in way]

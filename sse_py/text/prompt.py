@@ -3,7 +3,7 @@
 import itertools
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from anyascii import anyascii
@@ -11,6 +11,7 @@ from anyascii import anyascii
 from sse_py.core.errors import RecordingError
 from sse_py.text.context import Context, further_readings
 from sse_py.text.homographs import fitting
+from sse_py.text.layout import without_asides
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.phones import (
     Marked,
@@ -25,6 +26,8 @@ from sse_py.text.spoken import SYMBOLS, readings
 MAX_WORDS = 2000
 MAX_WORD_CHARACTERS = 100
 MAX_PRONUNCIATIONS = 12
+MAX_PHONES = 40_000
+"""In all the ways to say its words, which its graph holds. 2,000 plain words have a third."""
 
 # An amount keeps its "million". A dash, an ellipsis, a comma or a square bracket with no space
 # after it ends a word.
@@ -32,7 +35,7 @@ _TOKEN = re.compile(
     r"[^\s\w]{0,3}[$€£¥][\d.,]{1,20}\s+(?:thousand|million|billion|trillion)\b\S*"
     r"|\S+?(?:(?:—|--|…|\.\.\.|[–,;!?，。\]】])(?=[^\W\d])|(?=\s)|\Z)"
 )
-_BRACKETED = re.compile(r"\([^()]*\)|\[[^][]*\]|\{[^{}]*\}|（[^（）]*）|【[^【】]*】")
+_BROKEN = re.compile(r"\b([^\W\d_]++)[-‐‑\u00ad](\s*+)(?=([^\W\d_]+))")
 _SAYABLE = re.compile(rf"[^\W_]|[{''.join(SYMBOLS)}]")
 _EDGE_PUNCTUATION = "\"'()[]{}<>.,;:!?*_-“”‘’«»…—–"
 
@@ -57,6 +60,10 @@ class PromptWord:
         """The usual one first. The last is empty where the word may be left unsaid."""
         return [*self.forms, *[()] * self.optional]
 
+    @property
+    def size(self) -> int:
+        return sum(map(len, self.forms))
+
 
 @dataclass(frozen=True)
 class Prompt:
@@ -78,6 +85,7 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
     groups = [group.strip() for group in phones.strip().strip("|").split("|")]
     _check_size(groups, 4 * MAX_WORD_CHARACTERS)
     fixed = [_by_phones([(parse_phones(group),)]) for group in groups]
+    check_phones(sum(len(way) for forms in fixed for way in forms))
     if not text:
         offsets = [0, *itertools.accumulate(len(group) + len(" | ") for group in groups)]
         words = [PromptWord(group, offsets[i], fixed[i]) for i, group in enumerate(groups)]
@@ -115,6 +123,15 @@ def bare(token: str) -> str:
     return token.strip(_EDGE_PUNCTUATION) or token
 
 
+def check_phones(count: int) -> None:
+    if count > MAX_PHONES:
+        raise RecordingError(
+            "prompt_too_long",
+            f"The prompt is over the limit of {MAX_PHONES:,} phones, in all the ways to read it. "
+            "Long numbers and dates have many.",
+        )
+
+
 def _check_size(tokens: Sequence[str], max_characters: int) -> None:
     if len(tokens) > MAX_WORDS:
         raise RecordingError(
@@ -130,21 +147,19 @@ def _parse_text(text: str, lexicon: Lexicon) -> Prompt:
     sayable = (found[0] for found in _TOKEN.finditer(text) if _SAYABLE.search(found[0]))
     first = itertools.islice(sayable, MAX_WORDS + 1)
     _check_size([fold(token).strip() for token in first], MAX_WORD_CHARACTERS)
-    tokens = list(_TOKEN.finditer(text))
-    neighbours = ["", "", *(token[0] for token in tokens), ""]
-    all_capitals = text.isupper() and len(tokens) > 1
-    # What stands in brackets may be a note for the reader, such as a name or a stage direction.
-    outside = _BRACKETED.sub(lambda note: " " * len(note[0]), text)
-    words, ignored = [], []
-    for index, token in enumerate(tokens):
-        earlier, before, _, after = neighbours[index : index + 4]
-        context = Context(before, after, all_capitals, earlier)
-        word = _parse_word(token[0], token.start(), context, lexicon)
-        if _SAYABLE.search(token[0]) and not _SAYABLE.search(outside, *token.span()):
+    spans = list(_token_spans(text, lexicon))
+    neighbours = ["", "", *(text[start:end] for start, end in spans), ""]
+    all_capitals, required = text.isupper() and len(spans) > 1, without_asides(text)
+    words, ignored, phones = [], [], 0
+    for index, (start, end) in enumerate(spans):
+        earlier, before, token, after = neighbours[index : index + 4]
+        word = _parse_word(token, start, Context(before, after, all_capitals, earlier), lexicon)
+        check_phones(phones := phones + word.size)
+        if _SAYABLE.search(token) and not _SAYABLE.search(required, start, end):
             word = replace(word, optional=True)
         if word.forms:
             words.append(word)
-        elif _SAYABLE.search(token[0]):
+        elif _SAYABLE.search(token):
             ignored.append(word.text)
     if not words:
         cause = "is not written in English" if ignored else "has no words, or only punctuation"
@@ -154,12 +169,38 @@ def _parse_text(text: str, lexicon: Lexicon) -> Prompt:
     return Prompt(text, words, ignored)
 
 
+def _token_spans(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
+    """A word that was broken at the end of a line is one, also where pasting lost the break."""
+    breaks = {
+        own.start(2)
+        for own in _BROKEN.finditer(text)
+        if "\n" in own[2] or (own[2] and lexicon.look_up(fold(own[1] + own[3])))
+    }
+    start = None
+    for token in _TOKEN.finditer(text):
+        start = token.start() if start is None else start
+        if token.end() not in breaks or token.end() - start > MAX_WORD_CHARACTERS:
+            yield start, token.end()
+            start = None
+
+
+def _unbroken_readings(token: str, lexicon: Lexicon) -> list[list[str]]:
+    """Of a hyphenated word as one. Its parts are read instead where only they are words."""
+    whole = readings(fold(_BROKEN.sub(r"\1", token))) if _BROKEN.search(token) else []
+    is_split = any(map(str.isspace, token))
+    return [way for way in whole if is_split or all(map(lexicon.look_up, way))]
+
+
 def _parse_word(token: str, offset: int, context: Context, lexicon: Lexicon) -> PromptWord:
     if own := lexicon.own.get(bare(token).lower().replace("’", "'")):
         stresses = frozenset(map(stresses_of, own))
         return PromptWord(token, offset, _by_phones((phones,) for phones in own), stresses=stresses)
     folded = fold(token)
-    found = [*readings(folded), *further_readings(folded, context)]
+    found = [
+        *_unbroken_readings(token, lexicon),
+        *readings(folded),
+        *further_readings(folded, context),
+    ]
     ways = sorted(filter(None, found), key=lambda way: not all(map(lexicon.look_up, way)))
     options = [
         itertools.product(*(fitting(word, lexicon.pronounce(word), context) for word in way))

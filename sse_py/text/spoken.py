@@ -101,11 +101,26 @@ def _money(sign: str, integer: str, decimals: str | None, size: str | None) -> l
 
 
 def _time(hour: str, minute: str) -> list[str]:
-    if minute == "00":
-        return [f"{cardinal_words(int(hour))} o'clock", cardinal_words(int(hour))]
-    return [
-        f"{cardinal_words(int(hour))} {'oh ' * (minute[0] == '0')}{cardinal_words(int(minute))}"
-    ]
+    """As a digital clock shows it, and as one reads a clock's face."""
+    hours, minutes = int(hour), int(minute)
+    now, following = (cardinal_words((own - 1) % 12 + 1) for own in (hours, hours + 1))
+    names = dict.fromkeys([cardinal_words(hours), now])
+    if not minutes:
+        ways = [f"{name}{ending}" for ending in (" o'clock", "") for name in names]
+        return ways + [f"{cardinal_words(hours)} hundred"] * (hours > 12)
+    ways = [f"{name} {'oh ' * (minutes < 10)}{cardinal_words(minutes)}" for name in names]
+    if minutes % 5 or minutes >= 60:
+        return ways
+    away = min(minutes, 60 - minutes)
+    amounts = {15: ["quarter", "a quarter"], 30: ["half"]}.get(away, [cardinal_words(away)])
+    places = [f"past {now}", *[f"after {now}"] * (away < 30)]
+    places = [f"to {following}"] if minutes > 30 else places
+    return ways + [f"{amount} {place}" for place in places for amount in amounts]
+
+
+def _number_or_time(hour: str, minute: str) -> list[str]:
+    """In Britain a time has a full stop."""
+    return [*cardinal(hour, minute), *_time(hour, minute)]
 
 
 def ordinals(integer: str) -> list[str]:
@@ -156,6 +171,7 @@ _READERS: list[tuple[str, Callable[..., list[str]]]] = [
     (rf"([$€£¥])({_INTEGER})(?:\.(\d+))?(?:\s+(thousand|million|billion|trillion))?", _money),
     (r"(?<![\d./-])(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?![./-]?\d)", _date),
     (r"(\d{1,2}):(\d\d)(?!\d)", _time),
+    (r"(?<![\d.,])([1-9]|[01]\d|2[0-3])\.([0-5][05])(?![\d%]|\.\d)", _number_or_time),
     (r"(\d{1,9})(?:st|nd|rd|th)\b", ordinals),
     (r"(\d{1,3}0)'?s\b", _decade),
     (r"(?<![\d/])([1-9])/([2-9]|10)(?![\d/])", _fraction),

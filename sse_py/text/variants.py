@@ -4,6 +4,7 @@ import re
 
 _BRITISH = """
     address AH0 D R EH1 S; adult AE1 D AH0 L T; advertisement AH0 D V ER1 T IH0 S M AH0 N T
+    aeroplane EH1 R AH0 P L EY2 N
     again AH0 G EY1 N; aluminium AE2 L Y AH0 M IH1 N IY0 AH0 M; apricot EY1 P R IH0 K AA2 T
     ate EH1 T; ballet B AE1 L EY0; banana B AH0 N AA1 N AH0; basil B AE1 Z AH0 L
     because B IH0 K AA1 Z; been B IY1 N; borough B AH1 R AH0; brochure B R OW1 SH ER0
@@ -58,10 +59,10 @@ def further_pronunciations(word: str, usual: list[str]) -> list[str]:
         for middle in ("", f"{found[2] or ''} AH0")
     ]
     listed = [*_BRITISH_WAYS.get(word, []), *_WEAK_WAYS.get(word, [])]
-    return [*listed, *map(_plural, singular), *shortened]
+    return [*listed, *map(plural, singular), *shortened]
 
 
-def _plural(phones: str) -> str:
+def plural(phones: str) -> str:
     last = phones.split()[-1]
     if last in ("S", "Z", "SH", "ZH", "CH", "JH"):
         return f"{phones} IH0 Z"

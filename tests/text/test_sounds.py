@@ -128,16 +128,22 @@ def test_an_edit_is_found_again_from_its_result(phones, place, heard, is_added):
 
 
 @pytest.mark.parametrize(
-    ("word", "counts", "named"),
-    [("hit", {}, "hit"), ("tracks", {}, "tracks"), ("two", {"to": 9, "two": 2}, "to")],
+    ("word", "named"), [("hit", "hit"), ("tracks", "tracks"), ("two", "to"), ("spoons", "spoons")]
 )
-def test_a_sound_is_named_as_its_commonest_word(word, counts, named):
-    assert likeliest_word(without_stress(stressed_phones(word)), counts) == named
+def test_a_sound_is_named_as_its_commonest_word(word, named):
+    assert likeliest_word(without_stress(stressed_phones(word))) == named
+
+
+@pytest.mark.parametrize(
+    "word", ["ass", "shit", "bitches", "dam", "farts", "irve", "wrye", "sayed"]
+)
+def test_a_rude_or_unusual_word_is_not_named(word):
+    assert likeliest_word(without_stress(Lexicon().pronounce(word)[0])) is None
 
 
 def test_a_surname_or_nonsense_is_no_word():
-    assert likeliest_word(without_stress(stressed_phones("hetzel")), {}) is None
-    assert likeliest_word(("F", "EH", "L", "AH", "F", "OW", "N"), {}) is None
+    assert likeliest_word(without_stress(stressed_phones("hetzel"))) is None
+    assert likeliest_word(("F", "EH", "L", "AH", "F", "OW", "N")) is None
 
 
 def test_choices_as_people_type_them():

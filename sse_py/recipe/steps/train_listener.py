@@ -4,7 +4,7 @@ Every take is heard by an ear, and scored by a scorer, that did not learn from i
 """
 
 import logging
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from typing import TypeVar
@@ -29,7 +29,6 @@ from sse_py.recipe.engine.step import Job, Row, Step
 from sse_py.recipe.stores import AlignmentStore
 from sse_py.recipe.take_store import TAKE_INPUTS, TakeStore
 from sse_py.tables.utterance import read_rubric
-from sse_py.text.prompt import bare
 from sse_py.train.listener.judge import (
     Cases,
     fit_choice_weights,
@@ -67,12 +66,7 @@ def _run(job: Job) -> None:
             arrays[name].append(array)
     if MARGINS not in arrays:
         raise UserError("No word was said well enough for the listener to learn from it.")
-    prompts = (row["text"] or "" for row in store.rows.values() if row["source"] != "cut")
-    words = Counter(bare(word).lower() for text in set(prompts) for word in text.split())
-    info = ListenerInfo(
-        choice_weights=fit_choice_weights(np.concatenate(arrays[MARGINS])),
-        word_counts=dict(sorted(words.items())),
-    )
+    info = ListenerInfo(choice_weights=fit_choice_weights(np.concatenate(arrays[MARGINS])))
     judge = fit_judge(_joined(Cases, "judge", arrays), seed)
     stress = (
         fit_stress(_joined(StressCases, "stress", arrays), seed)
