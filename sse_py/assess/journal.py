@@ -7,6 +7,7 @@ from pathlib import Path
 
 from sse_py.assess.assessment import Assessment
 from sse_py.core.errors import UserError
+from sse_py.core.files import scratch_files
 
 
 class Journal:
@@ -35,6 +36,9 @@ def journal_beside(output: Path | None) -> Iterator[Journal]:
                 "PRAGMA locking_mode = EXCLUSIVE; PRAGMA synchronous = NORMAL; BEGIN EXCLUSIVE;"
                 "CREATE TABLE IF NOT EXISTS scored (key TEXT PRIMARY KEY, json TEXT); COMMIT;"
             )
+            # This run alone now writes the output, so any others were killed.
+            for scratch in scratch_files(output) if output else ():
+                scratch.unlink()
             yield Journal(database)
     except sqlite3.Error as error:
         if error.sqlite_errorcode == sqlite3.SQLITE_BUSY:

@@ -1,7 +1,9 @@
 """Score a table's rows, or take them from the journal of a run that was cut short."""
 
 import logging
+import os
 from collections.abc import Iterator, Sequence
+from concurrent.futures import CancelledError
 from pathlib import Path
 from typing import Any
 
@@ -9,8 +11,8 @@ from sse_py.assess.assessment import Assessment
 from sse_py.assess.journal import Journal
 from sse_py.assess.scorer import Scorer
 from sse_py.audio.decode import read_audio_file
-from sse_py.core.errors import RecordingError
-from sse_py.core.files import bytes_digest, digest_of
+from sse_py.core.errors import INTERNAL_ERROR, RecordingError, UserError
+from sse_py.core.files import bytes_digest, digest_of, storable
 from sse_py.core.progress import Progress
 from sse_py.core.threads import side_by_side
 from sse_py.tables.dates import order_of, parse_date
@@ -37,7 +39,10 @@ class TableScoring:
                 str(row.audio.absolute()),
             ]
             key = digest_of([settings, *facts, _audio_digest(row.audio)])
-            return row, key, self._journal.get(key)
+            kept = self._journal.get(key)
+            # Its cause, such as a lack of memory, may have passed.
+            has_failed = kept and any(reason.code == INTERNAL_ERROR for reason in kept.reasons)
+            return row, key, None if has_failed else kept
 
         def score(found: tuple[TableRow, str, Assessment | None]) -> tuple[str, Assessment, bool]:
             row, key, kept = found
@@ -58,17 +63,32 @@ class TableScoring:
         return filter(None, map(self._journal.get, self._keys))
 
     def _score(self, row: TableRow, date: str | None) -> Assessment:
-        given: dict[str, Any] = {name: row.get(name) or None for name in SCORING_COLUMNS}
-        if row.get("timed").lower() in MISSING:
-            given["timed"] = None
-        if row.fault:
-            fault = RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
-            assessment = self._scorer.failure(fault, id=row.id, text=given["text"])
-        else:
-            assessment = self._scorer.score(row.audio, **given, id=row.id)
+        try:
+            assessment = self._assess(row)
+            assessment.to_json()  # one that cannot be written must fail here, and not the run
+        except RecordingError as error:
+            assessment = self._failure(row, error)
+        except (UserError, CancelledError):  # these concern the whole run
+            raise
+        except Exception as error:
+            cause = f"The scorer failed at this recording, with {error!r:.300}."
+            assessment = self._failure(row, RecordingError(INTERNAL_ERROR, cause))
         return assessment.model_copy(
             update={"audio": row.get("audio"), "speaker": row.get("speaker") or None, "date": date}
         )
+
+    def _assess(self, row: TableRow) -> Assessment:
+        if row.fault:
+            raise RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
+        given: dict[str, Any] = {name: row.get(name) or None for name in SCORING_COLUMNS}
+        if row.get("timed").lower() in MISSING:
+            given["timed"] = None
+        assessment = self._scorer.score(row.audio, **given, id=row.id)
+        assessment.audio_path = storable(os.path.abspath(row.audio))
+        return assessment
+
+    def _failure(self, row: TableRow, error: RecordingError) -> Assessment:
+        return self._scorer.failure(error, id=row.id, text=storable(row.get("text")) or None)
 
 
 def _dates_of(rows: Sequence[TableRow]) -> dict[str, str]:

@@ -15,7 +15,7 @@ from sse_py.assess.journal import journal_beside
 from sse_py.assess.pace import parse_timed
 from sse_py.cli.options import load_scorer, show
 from sse_py.core.errors import UserError
-from sse_py.core.files import read_user_text
+from sse_py.core.files import read_user_text, storable
 from sse_py.report import outputs
 from sse_py.report.alignments import textgrid_paths, write_ctm, write_textgrid
 from sse_py.report.results_file import SUFFIXES, write_results_file
@@ -87,7 +87,7 @@ def _check_outputs(args: Namespace, rows: list[TableRow]) -> None:
     outputs.refuse_to_replace(args.by_speaker, outputs.is_speaker_grades)
     outputs.refuse_to_replace(args.ctm, outputs.is_ctm)
     if args.textgrid:
-        ids = [row.id for row in rows] or [Path(args.audio).stem]
+        ids = [row.id for row in rows] or [storable(Path(args.audio).stem)]
         for path in textgrid_paths(ids, args.textgrid):
             outputs.refuse_to_replace(path, outputs.is_textgrid)
 

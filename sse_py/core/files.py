@@ -1,13 +1,15 @@
 """Digests, and files that appear whole or not at all."""
 
+import glob
 import hashlib
 import importlib.util
 import json
 import math
 import os
+import re
 import uuid
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -37,12 +39,13 @@ def folder_digest(folder: Path) -> str:
 
 
 @contextmanager
-def writing(place: Path | str) -> Iterator[None]:
-    """Say where a write failed, which the system's error for a full disk does not."""
+def writing(place: Path | str, scratch: Path | None = None) -> Iterator[None]:
+    """Say where a write failed, where the system's error names no file or a scratch file."""
     try:
         yield
     except OSError as error:
-        if error.filename or isinstance(error, BrokenPipeError) or not error.strerror:
+        is_named = error.filename and str(error.filename) != str(scratch)
+        if is_named or isinstance(error, BrokenPipeError) or not error.strerror:
             raise
         raise OSError(error.errno, error.strerror, str(place)) from error
 
@@ -51,13 +54,38 @@ def writing(place: Path | str) -> Iterator[None]:
 def atomic(path: Path) -> Iterator[Path]:
     """Yield a scratch path that becomes `path` when the block succeeds."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    scratch = path.with_name(f".{path.name}.{uuid.uuid4().hex[:8]}.tmp")
-    try:
-        with writing(path):
-            yield scratch
+    with _scratch_for(path, path.parent) as scratch:
+        yield scratch
         os.replace(scratch, path)
-    finally:
-        scratch.unlink(missing_ok=True)
+
+
+def check_writable(path: Path) -> None:
+    """Raise now the OSError that `atomic` would raise after the work. It changes nothing."""
+    # Windows cannot replace a file that is read-only, or open in a spreadsheet.
+    with suppress(FileNotFoundError):
+        path.open("r+b").close()
+    with _scratch_for(path, next(filter(os.path.exists, path.parents))) as scratch:
+        scratch.touch()
+
+
+def scratch_files(path: Path) -> list[Path]:
+    """Those of writes to `path` that are under way, or were killed."""
+    return list(path.parent.glob(f"{glob.escape(_scratch_stem(path))}.????????.tmp"))
+
+
+def _scratch_stem(path: Path) -> str:
+    # Cut, since the name itself may be as long as a name can be.
+    return f".{path.name[:55]}"
+
+
+@contextmanager
+def _scratch_for(path: Path, folder: Path) -> Iterator[Path]:
+    scratch = folder / f"{_scratch_stem(path)}.{uuid.uuid4().hex[:8]}.tmp"
+    with writing(path, scratch):
+        try:
+            yield scratch
+        finally:
+            scratch.unlink(missing_ok=True)
 
 
 def write_file(path: Path, content: bytes | str) -> None:
@@ -96,6 +124,11 @@ def package_file(package: str, name: str) -> Path:
     if spec is None or spec.origin is None:
         raise UserError(f"The package {package} is missing. Install sse-py again.")
     return Path(spec.origin).with_name(name)
+
+
+def storable(name: str) -> str:
+    """A file's name may hold bytes that are no text, which JSON cannot. They become such as %E9."""
+    return re.sub("[\ud800-\udfff]", lambda byte: f"%{ord(byte[0]) & 0xFF:02X}", name)
 
 
 def read_user_bytes(path: Path) -> bytes:

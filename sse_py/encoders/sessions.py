@@ -3,13 +3,14 @@
 import logging
 import os
 import threading
+from contextlib import suppress
 from pathlib import Path
 from typing import Literal
 from weakref import WeakValueDictionary
 
 import onnxruntime
 
-from sse_py.core.files import digest_of, write_file
+from sse_py.core.files import digest_of, scratch_files, write_file
 from sse_py.encoders.hub import Source
 
 GRAPH_VERSION = 2
@@ -36,16 +37,28 @@ def sessions_of(source: Source, part: Part) -> list[onnxruntime.InferenceSession
         graphs = _build(source, part)
         try:
             for path, graph in zip(paths, graphs, strict=True):
-                write_file(path, graph)
+                _keep(path, graph)
         except OSError as error:  # servers often run with a read-only home
             log.warning("it cannot be kept, so set SSE_CACHE to a writable folder: %s", error)
             return list(map(_session, graphs))
         return list(map(_open, paths))
 
 
+def _keep(path: Path, graph: bytes) -> None:
+    try:
+        write_file(path, graph)
+    except FileNotFoundError:
+        if not path.exists():  # or else another process was quicker, and has tidied up
+            raise
+
+
 def _open(path: Path) -> onnxruntime.InferenceSession:
     if (session := _OPEN.get(path)) is None:
         session = _OPEN[path] = _session(path)
+        # The graph is whole, so these are of a write that was killed or is needless.
+        for scratch in scratch_files(path):
+            with suppress(OSError):
+                scratch.unlink()
     return session
 
 

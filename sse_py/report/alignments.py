@@ -15,6 +15,8 @@ from sse_py.text.spoken import readings
 
 TIERS = ("words", "errors", "phones", "heard")
 UNKNOWN_WORD = "unk"
+MAX_NAME_BYTES = 225
+"""A file's name may have 255, with its digest, its number and its suffix."""
 
 
 def textgrid_paths(ids: Iterable[str], folder: Path) -> Iterator[Path]:
@@ -68,6 +70,7 @@ def _safe_names(ids: Iterable[str], joint: str, ascii_only: bool = False) -> Ite
     uses: Counter[str] = Counter()
     for key in ids:
         safe = re.sub(r"[^\w-]", "_", anyascii(key) if ascii_only else key)[:80]
+        safe = safe.encode()[:MAX_NAME_BYTES].decode(errors="ignore")
         name = safe if safe == key else f"{safe}-{digest_of(key)[:6]}"
         while (count := uses[name.lower()]) > 0:
             uses[name.lower()] += 1

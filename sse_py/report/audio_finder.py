@@ -5,11 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path, PureWindowsPath
+from urllib.parse import unquote
 
 from sse_py.assess.assessment import Assessment
 from sse_py.audio.decode import read_audio_file
 from sse_py.core.errors import RecordingError
-from sse_py.core.files import bytes_digest
+from sse_py.core.files import bytes_digest, storable
 from sse_py.report.shown import FILE_FAULTS
 
 LEVELS = 3
@@ -39,6 +40,7 @@ class AudioFinder:
         yield self._folder / (assessment.audio or "").replace("\\", "/")
         # Without a digest, a file of the same name may be anyone's.
         if assessment.audio_digest and (old := assessment.audio_path or assessment.audio):
+            yield Path(unquote(old, errors="surrogateescape"))
             parts = PureWindowsPath(old).parts
             for base in [self._folder, *self._folder.parents[:LEVELS]]:
                 yield from (base.joinpath(*parts[start:]) for start in range(1, len(parts)))
@@ -51,5 +53,5 @@ class AudioFinder:
             is_deepest = len(Path(folder).relative_to(self._folder).parts) == LEVELS
             subfolders[:] = [name for name in subfolders if name[0] != "." and not is_deepest]
             for name in names:
-                found[name].append(Path(folder, name))
+                found[storable(name)].append(Path(folder, name))
         return found

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterable
 from pathlib import Path
 
 from sse_py.core.errors import UserError
+from sse_py.core.files import check_writable
 from sse_py.report.alignments import TIERS
 from sse_py.report.results_file import is_results_header
 
@@ -24,16 +25,22 @@ def refuse_to_overwrite(outputs: Iterable[Path | None], inputs: Iterable[Path | 
 
 
 def refuse_to_replace(path: Path | None, is_ours: Recogniser) -> None:
-    if not path or not path.exists():
+    """Also where the system would refuse, so that this is known before the scoring."""
+    if not path:
         return
-    if path.is_file():
-        with path.open(encoding="utf-8-sig", errors="replace") as lines:
-            if not path.stat().st_size or is_ours(lines):
-                return
-    raise UserError(
-        f"{path} exists, and is not an earlier output of this kind. Remove it, or choose another "
-        "name."
-    )
+    if path.exists() and not _is_replaceable(path, is_ours):
+        raise UserError(
+            f"{path} exists, and is not an earlier output of this kind. Remove it, or choose "
+            "another name."
+        )
+    check_writable(path)
+
+
+def _is_replaceable(path: Path, is_ours: Recogniser) -> bool:
+    if not path.is_file():
+        return False
+    with path.open(encoding="utf-8-sig", errors="replace") as lines:
+        return not path.stat().st_size or is_ours(lines)
 
 
 def is_assessments(lines: Iterable[str]) -> bool:

@@ -2,8 +2,9 @@
 
 import logging
 import re
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePosixPath
 
 from sse_py.core.errors import UserError
@@ -35,6 +36,8 @@ class TableRow:
     fault: str | None = None
     origin: str | None = None
     """Where a row that was not read from a table comes from."""
+    file: Path | None = None
+    """Its audio, where a cell cannot spell the name."""
 
     @property
     def place(self) -> str:
@@ -45,7 +48,7 @@ class TableRow:
 
     @property
     def audio(self) -> Path:
-        return self.folder / self.get("audio").replace("\\", "/")
+        return self.file or self.folder / self.get("audio").replace("\\", "/")
 
     @property
     def id(self) -> str:
@@ -89,7 +92,22 @@ def read_table(path: Path, name_columns: Naming = standard_names) -> Table:
         if not fault and not named.get("audio"):
             fault = "It names no audio file."
         rows.append(TableRow(line, named, path.parent, fault))
-    return Table(list(names.values()), rows)
+    return Table(list(names.values()), with_distinct_ids(rows))
+
+
+def with_distinct_ids(rows: Sequence[TableRow]) -> list[TableRow]:
+    """Files that would share a default id, as Amy.ogg and Amy.opus would, keep their suffixes."""
+    rows = list(rows)
+    while True:
+        names = defaultdict(set)
+        for row in rows:
+            names[row.id].add(row.audio.name)
+        shared = [n for n, row in enumerate(rows) if not row.get("id") and len(names[row.id]) > 1]
+        whole = {n: name for n in shared if (name := rows[n].get("audio").replace("\\", "/"))}
+        if not whole:
+            return rows
+        for n, name in whole.items():
+            rows[n] = replace(rows[n], cells=rows[n].cells | {"id": name})
 
 
 def parse_number(cell: str) -> float | None:

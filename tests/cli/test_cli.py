@@ -11,7 +11,9 @@ import huggingface_hub.constants
 import pytest
 from praatio import textgrid
 
+from sse_py.assess.assessment import Assessment
 from sse_py.model.location import SHIPPED_MODEL
+from sse_py.report.audio_finder import AudioFinder
 from sse_py.tables.rated_table import rating_columns
 from sse_py.tables.table import read_table
 from tests.recipes.helpers import ROOT
@@ -180,6 +182,8 @@ def test_evaluate_compares_the_rated_aspects_on_another_scale(tmp_path):
         (["score", "a.wav", "--out", "t.csv"], "not an earlier output"),
         (["score", "a.wav", "--ctm", "t.csv"], "not an earlier output"),
         (["score", "a.wav", "--textgrid", "."], "a.TextGrid exists"),
+        (["score", "a.wav", "--model", ".", "--out", "t.csv/r.csv"], "t.csv/r.csv: Not a dir"),
+        (["score", "a.wav", "--model", ".", "--textgrid", "t.csv"], "t.csv/a.TextGrid: Not a dir"),
         (["score", "a.wav", "--review-rate", "10"], "such as 0.1 or 10%"),
         (["score", "a.wav", "--model", "."], "no model.json"),
     ],
@@ -269,3 +273,25 @@ def test_scoring_calls_no_host_and_leaves_nothing_in_the_home_folder(scorer, tak
     subprocess.run([*watch, sys.executable, "-m", "sse_py.cli", "score", take], env=env, check=True)
     assert "AF_INET" not in (tmp_path / "calls").read_text()
     assert not [path for path in home.rglob("*") if path.is_file()]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such names")
+def test_no_name_in_a_folder_costs_a_recording(take, tmp_path):
+    (folder := tmp_path / os.fsdecode(b"\xe9cole")).mkdir()
+    names = [b"Amy.ogg", b"Amy.opus", b"Zo\xe9.m4a", b"Zo\xeb.m4a", "王".encode() * 83 + b".m4a"]
+    for name in names:
+        shutil.copy(take, folder / os.fsdecode(name))
+    (folder / "linked").symlink_to(tmp_path)
+    options = ["--text", TEXT, "--out", "r.jsonl", "--textgrid", "grids"]
+    assert "linked' is passed over" in sse("score", folder, *options, cwd=tmp_path).stderr
+    lines = (tmp_path / "r.jsonl").read_bytes().splitlines()
+    results = list(map(Assessment.model_validate_json, lines))
+    assert [r.id for r in results] == ["Amy.ogg", "Amy.opus", "Zo%E9", "Zo%EB", "王" * 83]
+    assert len(list((tmp_path / "grids").iterdir())) == len(names)
+
+    def found(results_file):
+        return [os.fsencode(AudioFinder(results_file).find(result).name) for result in results]
+
+    assert found(tmp_path / "elsewhere" / "r.jsonl") == names
+    folder.rename(tmp_path / "moved")
+    assert found(tmp_path / "r.jsonl") == names

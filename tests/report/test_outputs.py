@@ -1,14 +1,17 @@
 import errno
+import gc
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
+from sse_py import Scorer
 from sse_py.assess.assessment import Assessment, WordResult
 from sse_py.assess.journal import journal_beside
 from sse_py.assess.speakers import SpeakerGrade
 from sse_py.core.errors import UserError, cause_of
-from sse_py.core.files import atomic
+from sse_py.core.files import atomic, write_file
 from sse_py.report import outputs
 from sse_py.report.alignments import write_ctm, write_textgrid
 from sse_py.report.results_file import write_results_file
@@ -94,3 +97,38 @@ def test_a_full_disk_names_the_file_and_keeps_the_old_one(tmp_path):
         scratch.write_text("new")
     assert cause_of(raised.value) == f"{path}: No space left on device."
     assert path.read_text() == "old"
+
+
+def test_a_file_that_cannot_be_replaced_is_named_and_no_scratch_file_stays(tmp_path):
+    (path := tmp_path / ("r" * 251 + ".csv")).mkdir()
+    with pytest.raises(IsADirectoryError) as raised:
+        write_file(path, "new")
+    assert cause_of(raised.value) == f"{path}: Is a directory."
+    assert list(tmp_path.iterdir()) == [path]
+
+
+def kill_a_write(path):
+    code = (
+        "import os, pathlib, sys; from sse_py.core.files import atomic\n"
+        "with atomic(pathlib.Path(sys.argv[1])) as scratch: scratch.write_text('half'); os._exit(0)"
+    )
+    subprocess.run([sys.executable, "-c", code, path], check=True)
+
+
+def test_the_next_run_clears_what_a_killed_write_of_its_output_left(tmp_path):
+    kill_a_write(tmp_path / "r[1].csv")
+    kill_a_write(tmp_path / "another.csv")
+    with journal_beside(tmp_path / "r[1].csv"):
+        assert [path.name[:8] for path in tmp_path.glob(".*")] == [".another"]
+
+
+def test_the_next_run_clears_what_a_killed_write_of_a_graph_left(scorer, tmp_path, monkeypatch):
+    monkeypatch.setenv("SSE_CACHE", str(tmp_path))
+    Scorer(scorer.model)
+    (graph,) = tmp_path.iterdir()
+    graph.unlink()
+    gc.collect()
+    kill_a_write(graph)
+    assert list(tmp_path.glob(".*"))
+    Scorer(scorer.model)
+    assert list(tmp_path.iterdir()) == [graph]
