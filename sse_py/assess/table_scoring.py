@@ -16,7 +16,7 @@ from sse_py.core.files import bytes_digest, digest_of, storable
 from sse_py.core.progress import Progress
 from sse_py.core.threads import side_by_side
 from sse_py.tables.dates import order_of, parse_date
-from sse_py.tables.table import MISSING, SCORING_COLUMNS, TableRow
+from sse_py.tables.table import MISSING, NEEDED_COLUMNS, SCORING_COLUMNS, TableRow
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +35,7 @@ class TableScoring:
                 row.id,
                 row.cells,
                 dates.get(row.get("date")),
-                row.fault,
+                row.fault_in(NEEDED_COLUMNS),
                 str(row.audio.absolute()),
             ]
             key = digest_of([settings, *facts, _audio_digest(row.audio)])
@@ -78,8 +78,8 @@ class TableScoring:
         )
 
     def _assess(self, row: TableRow) -> Assessment:
-        if row.fault:
-            raise RecordingError("bad_row", f"Row {row.line} cannot be read. {row.fault}")
+        if fault := row.fault_in(NEEDED_COLUMNS):
+            raise RecordingError("bad_row", f"Row {row.line} cannot be read. {fault}")
         given: dict[str, Any] = {name: row.get(name) or None for name in SCORING_COLUMNS}
         if row.get("timed").lower() in MISSING:
             given["timed"] = None

@@ -73,7 +73,10 @@ def run(args: Namespace) -> int:
 
 def _rated_corpus(args: Namespace, rows: Table, model: Rubric) -> Corpus:
     rated = {
-        name for row in rows.rows for name in row.cells if row.get(name).lower() not in MISSING
+        name
+        for row in rows.rows
+        for name in row.cells
+        if row.get(name).lower() not in MISSING or name in row.flaws
     }
     shared = [aspect for aspect in model.aspects if aspect in rated]
     aspects = [name.strip().lower() for name in args.aspects.split(",")] if args.aspects else shared

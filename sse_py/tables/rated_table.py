@@ -38,8 +38,8 @@ def corpus_of(table: Table, path: Path, config: CorpusConfig) -> Corpus:
     corpus = Corpus([], Rubric(aspects=aspects, scale=scale))
     recordings = defaultdict(list)
     for row in table.rows:
-        if row.fault:
-            corpus.faults.append(f"{row.place}: {row.fault}")
+        if fault := row.fault_in([*DESCRIBING_COLUMNS, *aspects]):
+            corpus.faults.append(f"{row.place}: {fault}")
         else:
             recordings[row.id].append(row)
     others = [c for c in table.columns if c not in (*DESCRIBING_COLUMNS, *aspects)]
@@ -78,7 +78,9 @@ def rating_columns(table: Table) -> list[str]:
 
     def is_numeric(column: str) -> bool:
         filled = [row.get(column) for row in table.rows if row.get(column).lower() not in MISSING]
-        return 2 * sum(map(_is_number, filled)) >= len(filled) > 0
+        if not filled:  # formulas that gave no ratings are reported too
+            return any(column in row.flaws for row in table.rows)
+        return 2 * sum(map(_is_number, filled)) >= len(filled)
 
     named = (*DESCRIBING_COLUMNS, *GROUP_COLUMNS, *TIMED_COLUMNS, "timed", "date")
     return [column for column in table.columns if column not in named and is_numeric(column)]

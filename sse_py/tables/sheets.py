@@ -8,22 +8,21 @@ from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path, PurePath
 from typing import NamedTuple
 
-from python_calamine import CalamineError, CalamineWorkbook, MergedCellsNotSupported
-
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_user_bytes, read_user_text
+from sse_py.tables.cells import BLANK, MAX_CELLS, TOO_MANY_CELLS, Cell, Grid
 from sse_py.tables.columns import USUAL_NAMES, headers_for
+from sse_py.tables.workbooks import is_workbook, read_grids
 
 SEPARATORS = "\t;,"
 MAX_TITLE_LINES = 30
-WORKBOOK_STARTS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
 class Record(NamedTuple):
     """`line` counts from 1. `fault` says why the cells cannot be trusted."""
 
     line: int
-    cells: list[str]
+    cells: list[Cell]
     fault: str | None = None
 
 
@@ -36,7 +35,7 @@ class Sheet(NamedTuple):
 
 def read_sheet(path: Path) -> Sheet:
     data = read_user_bytes(path)
-    sheet = _read_workbook(data, path) if data.startswith(WORKBOOK_STARTS) else _read_text(path)
+    sheet = _read_workbook(data, path) if is_workbook(data) else _read_text(path)
     if sheet is None:
         raise UserError(
             f"{path} has no header with an 'audio' column. It must be a workbook, or text with "
@@ -57,16 +56,8 @@ def _find_header(candidates: Sequence[Sequence[str]]) -> tuple[int, list[str]] |
 
 
 def _read_workbook(data: bytes, path: Path) -> Sheet | None:
-    try:
-        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
-        grids = {name: _grid(book, name) for name in book.sheet_names}
-    except CalamineError as error:
-        raise UserError(f"{path} is no workbook that can be read ({error}).") from None
-    sheets = {}
-    for name, rows in grids.items():
-        if found := _find_header(rows[:MAX_TITLE_LINES]):
-            records = [Record(line, cells) for line, cells in enumerate(rows, 1)]
-            sheets[name] = Sheet(found[1], records[found[0] + 1 :])
+    grids = read_grids(data, path)
+    sheets = {name: sheet for name, grid in grids.items() if (sheet := _table_in(grid, path))}
     if len(sheets) > 1:
         raise UserError(
             f"{path} has a table on each of the sheets {', '.join(map(repr, sheets))}. Join them, "
@@ -75,22 +66,20 @@ def _read_workbook(data: bytes, path: Path) -> Sheet | None:
     return next(iter(sheets.values()), None)
 
 
-def _grid(book: CalamineWorkbook, name: str) -> list[list[str]]:
-    """A cell that is merged down several rows, such as one passage for a class, is in each."""
-    try:
-        sheet = book.get_sheet_by_name(name, load_merged_cells=True)
-        merged = sheet.merged_cell_ranges
-    except MergedCellsNotSupported:
-        sheet, merged = book.get_sheet_by_name(name, load_merged_cells=False), []
-    rows = [list(map(_cell_text, row)) for row in sheet.to_python(skip_empty_area=False)]
-    for (top, column), (bottom, _) in merged:
-        for row in rows[top + 1 : bottom + 1]:
-            row[column : column + 1] = rows[top][column : column + 1]
-    return rows
-
-
-def _cell_text(cell: object) -> str:
-    return f"{cell:.15g}" if isinstance(cell, float) else str(cell).strip()
+def _table_in(grid: Grid, path: Path) -> Sheet | None:
+    """The cells under the header's names, and none of the notes around them."""
+    rows = sorted(grid)
+    tops = [dict(sorted(grid[row].items())) for row in rows[:MAX_TITLE_LINES]]
+    if not (found := _find_header([[cell.value for cell in top.values()] for top in tops])):
+        return None
+    start, header = found
+    if len(rows) * len(header) > MAX_CELLS:
+        raise UserError(f"{path} is too large: {TOO_MANY_CELLS}.")
+    records = (
+        Record(row + 1, [grid[row].get(column, BLANK) for column in tops[start]])
+        for row in rows[start + 1 :]
+    )
+    return Sheet(header, records)
 
 
 def _read_text(path: Path) -> Sheet | None:
@@ -126,7 +115,7 @@ def _records(lines: list[str], position: int, separator: str, audio: int) -> Ite
         if fault:
             cells, used = lines[position].split(separator), 1
         # Tab-separated files often have no quoting, and then a quote is only text.
-        yield Record(position + 1, [c.strip() for c in cells], None if separator == "\t" else fault)
+        yield Record(position + 1, [*map(Cell.of, cells)], None if separator == "\t" else fault)
         position += used
 
 

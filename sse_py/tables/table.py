@@ -3,17 +3,20 @@
 import logging
 import re
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PurePosixPath
 
 from sse_py.core.errors import UserError
+from sse_py.tables.cells import BLANK, NO_VALUE, Cell
 from sse_py.tables.columns import standard_names
 from sse_py.tables.sheets import read_sheet
 
 MISSING = ("", "-", "na", "n/a", "#n/a", "nan", "null", "none")
 SCORING_COLUMNS = ("text", "phones", "choices", "timed")
 """They are also keywords of `Scorer.score`."""
+NEEDED_COLUMNS = ("audio", "id", "speaker", *SCORING_COLUMNS)
+"""A blank in one of these has a meaning, so a cell that cannot be read must not pass for one."""
 TIMED_COLUMNS = (
     "words_correct_per_minute",
     "seconds",
@@ -38,6 +41,12 @@ class TableRow:
     """Where a row that was not read from a table comes from."""
     file: Path | None = None
     """Its audio, where a cell cannot spell the name."""
+    flaws: dict[str, str] = field(default_factory=dict)
+    """Why a cell cannot be read, by its column. It is blank in `cells`."""
+
+    def fault_in(self, columns: Iterable[str]) -> str | None:
+        """For one who reads these columns."""
+        return self.fault or next(filter(None, map(self.flaws.get, columns)), None)
 
     @property
     def place(self) -> str:
@@ -76,23 +85,60 @@ def read_table(path: Path, name_columns: Naming = standard_names) -> Table:
     filled = [
         (record, dict(zip(header, record.cells, strict=False)))
         for record in records
-        if record.fault or (any(record.cells) and [c.lower() for c in record.cells] != header)
+        if record.fault or _is_data([cell.value for cell in record.cells], header)
     ]
     if not filled:
         raise UserError(f"{path} has no rows under its header.")
-    contents = {name: [cells[name] for _, cells in filled if cells.get(name)] for name in columns}
+    contents = {
+        name: [value for _, cells in filled if (value := cells.get(name, BLANK).value)]
+        for name in columns
+    }
     names = name_columns(contents, str(path))
     for name in (name for name in columns if names[name] != name):
         log.info("the column '%s' is read as '%s'", name, names[name])
     rows = []
     for (line, unnamed, fault), cells in filled:
-        named = {names[name]: cell for name, cell in cells.items() if name}
-        if not fault and any(unnamed[len(header) :]):
+        texts, flaws = _texts_and_flaws({names[name]: cell for name, cell in cells.items() if name})
+        if not fault and any(cell.value for cell in unnamed[len(header) :]):
             fault = "It has more cells than the header. Put text with a separator in quotes."
-        if not fault and not named.get("audio"):
-            fault = "It names no audio file."
-        rows.append(TableRow(line, named, path.parent, fault))
+        if not fault and not texts.get("audio"):
+            fault = flaws.get("audio", "It names no audio file.")
+        rows.append(TableRow(line, texts, path.parent, fault, flaws=flaws))
     return Table(list(names.values()), with_distinct_ids(rows))
+
+
+def _is_data(values: list[str], header: list[str]) -> bool:
+    return any(values) and [value.lower() for value in values] != header
+
+
+def _texts_and_flaws(cells: Mapping[str, Cell]) -> tuple[dict[str, str], dict[str, str]]:
+    texts, flaws = {}, {}
+    for name, cell in cells.items():
+        text = _text_of(cell, name)
+        texts[name] = text or ""
+        if text is None and (cell.value.lower() not in MISSING or name in NEEDED_COLUMNS):
+            flaws[name] = f"Its '{name}' {_flaw_of(cell)}"
+    return texts, flaws
+
+
+def _text_of(cell: Cell, column: str) -> str | None:
+    """A prompt must be what its reader saw. A rating or a date is more exact than it is shown."""
+    if cell.is_error:
+        return None
+    if column == "timed":
+        return cell.shown or cell.value
+    return cell.shown if column in SCORING_COLUMNS else cell.value
+
+
+def _flaw_of(cell: Cell) -> str:
+    if cell.value == NO_VALUE:
+        return "is a formula with no value. Open the workbook in a spreadsheet, and save it again."
+    if cell.is_error:
+        return f"is the spreadsheet's error {cell.value}. Mend its formula."
+    return (
+        f"is kept as {cell.value}, which its format shows in another way. Format the cell as Text, "
+        "and type it again."
+    )
 
 
 def with_distinct_ids(rows: Sequence[TableRow]) -> list[TableRow]:

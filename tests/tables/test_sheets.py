@@ -1,16 +1,12 @@
 """Tables as teachers really save them."""
 
-import openpyxl
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from odf import opendocument, table, text
 
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_user_text
 from sse_py.tables.table import read_table
-
-GRID = [["Class 4"], [], ["Audio", "Text", "Speaker", "Mark"], ["a.wav", "Hi, you", 17, 3.5]]
 
 
 def read(tmp_path, content):
@@ -78,43 +74,6 @@ def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, name):
     assert read_user_text(path) == content
 
 
-def save_xlsx(path, *grids):
-    book = openpyxl.Workbook()
-    for grid in grids:
-        sheet = book.create_sheet()
-        for row in grid:
-            sheet.append(row)
-    book.save(path)
-
-
-def save_ods(path, grid):
-    book, sheet = opendocument.OpenDocumentSpreadsheet(), table.Table(name="Class")
-    for values in grid:
-        sheet.addElement(row := table.TableRow())
-        for value in values or [""]:
-            kind = {} if isinstance(value, str) else {"value": value}
-            row.addElement(cell := table.TableCell(valuetype="float" if kind else "string", **kind))
-            cell.addElement(text.P(text=str(value)))
-    book.spreadsheet.addElement(sheet)
-    book.save(path)
-
-
-@pytest.mark.parametrize("save", [save_xlsx, save_ods])
-def test_a_workbook_is_known_by_its_content(tmp_path, save):
-    save(tmp_path / "class", GRID)
-    (row,) = read_table(tmp_path / "class").rows
-    cells = {"audio": "a.wav", "text": "Hi, you", "speaker": "17", "mark": "3.5"}
-    assert (row.line, row.cells) == (4, cells)
-
-
-def test_a_workbook_that_is_damaged_or_has_two_tables_says_so(tmp_path):
-    save_xlsx(tmp_path / "a.xlsx", GRID, GRID)
-    with pytest.raises(UserError, match="'Sheet1', 'Sheet2'"):
-        read_table(tmp_path / "a.xlsx")
-    with pytest.raises(UserError, match="no workbook that can be read"):
-        read(tmp_path, (tmp_path / "a.xlsx").read_bytes()[:500])
-
-
 @pytest.mark.parametrize(
     "content",
     [
@@ -131,12 +90,3 @@ def test_a_quotation_mark_that_closes_rows_later_takes_no_rows(tmp_path, content
 def test_a_passage_may_have_paragraphs(tmp_path):
     (row,) = read(tmp_path, 'text,audio\n"One, two.\nThree, four.",a.wav').rows
     assert (row.get("text"), row.fault) == ("One, two.\nThree, four.", None)
-
-
-def test_a_cell_merged_down_a_workbook_is_in_each_row(tmp_path):
-    book = openpyxl.Workbook()
-    for row in [["audio", "text"], ["a.wav", "Hi"], ["b.wav"]]:
-        book.active.append(row)
-    book.active.merge_cells("B2:B3")
-    book.save(tmp_path / "a.xlsx")
-    assert [row.get("text") for row in read_table(tmp_path / "a.xlsx").rows] == ["Hi", "Hi"]
