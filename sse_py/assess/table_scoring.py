@@ -100,8 +100,9 @@ def _dates_of(rows: Sequence[TableRow]) -> dict[str, str]:
             dates[cell] = parse_date(cell, order).isoformat()
         except ValueError as error:
             faults.append(str(error))
-    if faults:
-        undated = sum(cell not in dates for cell in cells)
+    flaws = [row.flaws["date"] for row in rows if "date" in row.flaws]
+    if faults := faults + flaws:
+        undated = sum(cell not in dates for cell in cells) + len(flaws)
         log.warning("%d rows get no date: %r. Write dates as 2027-01-31", undated, faults[0])
     return dates
 

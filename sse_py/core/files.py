@@ -4,6 +4,7 @@ import glob
 import hashlib
 import importlib.util
 import json
+import logging
 import math
 import os
 import re
@@ -14,6 +15,10 @@ from pathlib import Path
 from typing import Any
 
 from sse_py.core.errors import UserError
+
+SAVE_AS_UTF_8 = "Save it as UTF-8, which Excel calls 'CSV UTF-8'."
+
+log = logging.getLogger(__name__)
 
 
 def digest_of(value: Any) -> str:
@@ -147,8 +152,22 @@ def read_user_text(path: Path) -> str:
     # Other code pages also decode as Windows-1252, into a chaos that would garble names.
     sure = [text for text in readings if text.encoding != "cp1252" or not text.chaos]
     if not sure:
-        raise UserError(
-            f"{path} is not text in a known encoding. Save it as UTF-8, which Excel calls "
-            "'CSV UTF-8'."
-        )
-    return str(min(sure, key=lambda text: encodings.index(text.encoding)))
+        raise UserError(f"{path} is not text in a known encoding. {SAVE_AS_UTF_8}")
+    text = min(sure, key=lambda text: encodings.index(text.encoding))
+    if text.encoding == "cp1252":
+        _warn_of_other_readings(str(text), path)
+    return str(text)
+
+
+def _warn_of_other_readings(text: str, path: Path) -> None:
+    """These code pages give letters for the same bytes, and the file does not say which it has."""
+    words = [word for word in dict.fromkeys(re.split(r'[\s,;"]', text)) if not word.isascii()]
+    for encoding, name in {"cp1250": "Central European", "cp1254": "Turkish"}.items():
+        others = {word: word.encode("cp1252").decode(encoding, "replace") for word in words}
+        if pairs := [
+            f"{own!r:.40} for {other!r:.40}" for own, other in others.items() if own != other
+        ]:
+            log.warning(
+                "%s is not UTF-8, and is read as Western. If it is %s (Windows-%s), that gives "
+                "%s. %s", path, name, encoding[2:], ", ".join(pairs[:3]), SAVE_AS_UTF_8,
+            )  # fmt: skip

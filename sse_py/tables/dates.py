@@ -12,7 +12,12 @@ DateOrder = Literal["day", "month"]
 """Which comes first in a date such as 05/01/2027."""
 YEARS = range(1990, 2100)
 
-_YEAR_LAST = re.compile(r"(?<![\d:./-])(\d{1,2})([./ -])(\d{1,2})\2(\d{4}|\d\d)(?![\d:])")
+_GAP = r"[^\w:]{1,3}"
+_IN_NUMBERS = re.compile(
+    rf"(?<![\d:])(?:\d{{4}}{_GAP}\d\d?{_GAP}\d|(?:19|20)\d{{6}}"
+    rf"|(?P<first>\d\d?){_GAP}(?P<second>\d\d?){_GAP}(?P<year>\d{{4}}|\d\d)(?![\d:])\.?)"
+)
+"""Its groups are empty where the year comes first, which leaves no doubt."""
 
 
 class AmbiguousDateError(ValueError):
@@ -21,8 +26,8 @@ class AmbiguousDateError(ValueError):
 
 def order_of(cells: Iterable[str]) -> DateOrder | None:
     """One date such as 13/01/2027 settles it for the others of its column."""
-    found = list(filter(None, (_YEAR_LAST.search(_plain(cell)) for cell in cells)))
-    day, month = (any(int(own[place]) > 12 for own in found) for place in (1, 3))
+    found = list(filter(None, (_IN_NUMBERS.search(_plain(cell)) for cell in cells)))
+    day, month = (any(int(own[part] or 0) > 12 for own in found) for part in ("first", "second"))
     return None if day == month else "day" if day else "month"
 
 
@@ -32,18 +37,24 @@ def parse_date(cell: str, order: DateOrder | None = None) -> date:
     # A spreadsheet's own count of days, which shows where a cell has lost its format.
     if re.fullmatch(r"[4-6]\d{4}([.,]\d+)?", text):
         return date(1899, 12, 30) + timedelta(int(text[:5]))
-    is_day_first = False
-    if found := _YEAR_LAST.search(text):
-        first, second = int(found[1]), int(found[3])
-        # Only those who put the day first write full stops.
-        is_day_first = found[2] == "." or order == "day"
-        if not (order or is_day_first) and first != second and max(first, second) <= 12:
+    found = _IN_NUMBERS.search(text)
+    day_first = [False] if found else [False, True]
+    if found and found["year"]:
+        first, second = int(found["first"]), int(found["second"])
+        # Those who write full stops mostly put the day first.
+        order = order or (
+            "day" if "." in text[found.end("first") : found.start("second")] else None
+        )
+        if not order and first != second and max(first, second) <= 12:
             raise AmbiguousDateError(f"{quoted} may have its day or its month first")
+        text = text.replace(found[0], f"{first}/{second}/{found['year']}")
+        day_first = [order == "day"]
     try:
-        # The parser fills in what is missing, so two fillings must give the same day.
+        # The parser guesses an order and fills in what is missing, so all its ways must agree.
         days = {
             parser.parse(text, default=default, dayfirst=is_day_first, ignoretz=True).date()
             for default in (datetime(2000, 1, 1), datetime(2004, 3, 3))
+            for is_day_first in day_first
         }
     except (ValueError, OverflowError):
         days = set()

@@ -67,6 +67,24 @@ def test_names_in_another_code_page_are_refused_and_not_garbled(tmp_path, names,
         read(tmp_path, f"audio,text,speaker\n{rows}".encode(encoding))
 
 
+@pytest.mark.parametrize(
+    ("name", "encoding", "said"),
+    [
+        ("Jiří Kučera", "cp1250", "(Windows-1250), that gives 'Jiøí' for 'Jiří', 'Kuèera' for"),
+        ("Ayşe Yılmaz", "cp1254", "(Windows-1254), that gives 'Ayþe' for 'Ayşe'"),
+    ],
+)
+def test_names_that_pass_for_western_are_shown_both_ways(tmp_path, caplog, name, encoding, said):
+    read(tmp_path, f"audio,text,speaker\na.wav,We call it bear.,{name}".encode(encoding))
+    assert said in caplog.text
+
+
+@pytest.mark.parametrize(("name", "is_doubted"), [("Zoë O’Müller", False), ("Hélène Muñoz", True)])
+def test_western_names_are_read(tmp_path, caplog, name, is_doubted):
+    (row,) = read(tmp_path, f"audio,text,speaker\na.wav,Hi,{name}".encode("cp1252")).rows
+    assert (row.get("speaker"), "CSV UTF-8" in caplog.text) == (name, is_doubted)
+
+
 @given(st.text(st.characters(codec="utf-8", exclude_characters="\0\ufeff")) | st.just("A×B ÉÉ"))
 def test_utf_8_is_never_taken_for_another_encoding(tmp_path_factory, name):
     path, content = tmp_path_factory.getbasetemp() / "names.csv", f"audio,speaker\na.wav,{name}"
