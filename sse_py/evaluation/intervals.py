@@ -6,7 +6,14 @@ import numpy as np
 
 from sse_py.core.metrics import bands, pcc, share
 from sse_py.core.rubric import Scale
-from sse_py.evaluation.judged import Figures, Judged, groups_of, rounded, scores_and_ratings
+from sse_py.evaluation.judged import (
+    Figures,
+    Judged,
+    doubts,
+    groups_of,
+    rounded,
+    scores_and_ratings,
+)
 from sse_py.evaluation.rejection import rejection
 
 CURVE_SHARES = np.linspace(0, 1, 21)
@@ -15,7 +22,7 @@ CURVE_SHARES = np.linspace(0, 1, 21)
 def interval_figures(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figures:
     scores, ratings = scores_and_ratings(rated, aspect)
     estimates = [item.estimates[aspect] for item in rated]
-    stds, lows, highs = np.array([(e.std, e.low, e.high) for e in estimates]).T
+    lows, highs = np.array([(e.low, e.high) for e in estimates]).T
     covered, review = (lows <= ratings) & (ratings <= highs), np.array([j.review for j in rated])
 
     def among(own: np.ndarray | slice) -> Figures:
@@ -31,7 +38,7 @@ def interval_figures(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figu
 
     return {
         **among(slice(None)),
-        "auc_rr": rejection_figures(scores, ratings, stds).get("auc_rr"),
+        "auc_rr": rejection_figures(scores, ratings, doubts(rated, aspect)).get("auc_rr"),
         "auc_rr_of_lowest_scores": rejection_figures(scores, ratings, -scores).get("auc_rr"),
         "predicted_bands": {name: among(own) for name, own in bands(scores, scale).items()},
         "groups": {

@@ -26,6 +26,16 @@ class Judged:
     estimates: dict[str, Score] = field(default_factory=dict)
     review: bool = False
 
+    @property
+    def is_refused(self) -> bool:
+        """Only the lowest score, given to speech that is off the prompt, comes with no doubt."""
+        return bool(self.estimates) and not any(score.std for score in self.estimates.values())
+
+
+def doubts(judged: Sequence[Judged], aspect: str) -> np.ndarray:
+    """A refused reading is the first for a person to hear, as it is at the review desk."""
+    return np.array([np.inf if item.is_refused else item.estimates[aspect].std for item in judged])
+
 
 def scores_and_ratings(judged: Sequence[Judged], aspect: str) -> tuple[np.ndarray, np.ndarray]:
     scores = np.array([item.scores.sentence[aspect] for item in judged])

@@ -17,7 +17,7 @@ from sse_py.core.files import write_file
 from sse_py.core.metrics import band_edges, rmse
 from sse_py.core.rubric import Scale
 from sse_py.evaluation.intervals import CURVE_SHARES, rejection_figures
-from sse_py.evaluation.judged import Figures, Judged, scores_and_ratings
+from sse_py.evaluation.judged import Figures, Judged, doubts, scores_and_ratings
 from sse_py.evaluation.markdown import HEADINGS, flatten
 from sse_py.report.pages import STATIC, render_page
 
@@ -33,15 +33,19 @@ def write_page(results: Figures, judged: Sequence[Judged], path: Path) -> None:
     main, scale = results[split][aspect], Scale(low=results["scale"][0], high=results["scale"][1])
     rated = [item for item in judged if aspect in item.utterance.ratings]
     scores, ratings = scores_and_ratings(rated, aspect)
-    stds = np.array([item.estimates[aspect].std for item in rated])
+    stds = doubts(rated, aspect)
+    stated = np.isfinite(stds)
     spans = _band_spans(scale)
     bands = dict(zip(spans, main["bands"].values(), strict=True))
     drawings: dict[str, Callable[[Axes], None]] = {
         "scatter": lambda axes: _scatter(axes, scores, ratings),
         "bands": lambda axes: _bands(axes, bands),
         "rejection": lambda axes: _rejection(axes, scores, ratings, stds),
-        "calibration": lambda axes: _calibration(axes, scores, ratings, stds),
     }
+    if stated.any():
+        drawings["calibration"] = lambda axes: _calibration(
+            axes, scores[stated], ratings[stated], stds[stated]
+        )
     intervals = flatten(main.get("uncertainty", {}).get("groups", {}))
     groups = flatten({**main["groups"], "rating": bands})
     page = render_page(
@@ -56,7 +60,13 @@ def write_page(results: Figures, judged: Sequence[Judged], path: Path) -> None:
         unrated=len(judged) - len(rated),
         left_out=_by_cause(row for row in results["skipped"] if row["split"] == split),
         counts=results["recordings"][split],
+        refused=[_FOLDERS.sub("", item.utterance.id) for item in rated if item.is_refused],
         agreement=results[split],
+        other_sets={
+            name: (counts, results[name])
+            for name, counts in results["recordings"].items()
+            if name != split
+        },
         charts={name: _chart(draw) for name, draw in drawings.items() if rated},
         groups={name: row | intervals.get(name, {}) for name, row in groups.items()},
         channels=results.get("shifts", {}).get("channels"),
