@@ -1,10 +1,19 @@
 """What a learner is told of a word, in the terminal and on the pages alike."""
 
+import math
 from itertools import groupby
 
-from sse_py.assess.assessment import Assessment, Syllable, WordResult
-from sse_py.assess.pace import MAX_WAIT_SECONDS
+from sse_py.assess.assessment import Assessment, Syllable, TimedReading, WordResult
+from sse_py.assess.pace import MAX_WAIT_SECONDS, extent
+from sse_py.assess.reasons import ENDED_EARLY
 from sse_py.text.syllables import STRESS_MARKS
+
+RATE = "words correct a minute"
+
+
+def label_of(word: WordResult) -> str:
+    """A word that was broken over two lines is shown on one. An inserted one's text is sounds."""
+    return word.text if word.error == "inserted" else "".join(word.text.split())
 
 
 def spelt_parts(word: WordResult) -> list[tuple[str, bool]]:
@@ -17,9 +26,14 @@ def spelt_parts(word: WordResult) -> list[tuple[str, bool]]:
             added |= {start} if start == end else set()
     pieces = []
     for place, pair in enumerate([*zip(word.text, marks, strict=True), ("", False)]):
-        pieces += [*[("+", True)] * (place in added), pair]
+        is_shown = word.error == "inserted" or not pair[0].isspace()
+        pieces += [("+", True)] * (place in added) + [pair] * is_shown
     runs = ((own, mark) for mark, own in groupby(pieces, lambda piece: piece[1]))
     return [(text, mark) for own, mark in runs if (text := "".join(letter for letter, _ in own))]
+
+
+def has_other_sounds(word: WordResult) -> bool:
+    return any(phone.heard != phone.phone for phone in word.phones)
 
 
 def remarks(word: WordResult) -> list[str]:
@@ -29,6 +43,11 @@ def remarks(word: WordResult) -> list[str]:
         found.append(f"you corrected yourself{first}")
     elif word.heard_text:
         found.append(f"you said “{word.heard_text}”")
+    elif word.error == "mispronounced" and not has_other_sounds(word):
+        pairs = zip(word.phones, word.missed, strict=True)
+        weak = " and ".join(dict.fromkeys(f"/{phone.ipa}/" for phone, is_low in pairs if is_low))
+        cause = f"for a weak {weak}" if weak else "as a whole"
+        found.append(f"it was marked down {cause}, though no other sound was clearly heard")
     if word.late:
         found.append(f"it took you over {MAX_WAIT_SECONDS:g} seconds")
     if word.is_misstressed:
@@ -44,23 +63,58 @@ def _stressed(syllables: list[Syllable], flags: list[bool]) -> str:
 
 
 def pace_of(assessment: Assessment) -> str | None:
-    """How much was read, and how fast."""
+    """How much was read, and how fast. A stored share is rounded, so these are from the counts."""
     if (rate := assessment.words_correct_per_minute) is None:
         return None
-    amount = "" if assessment.completeness is None else f"{assessment.completeness:.0%} complete; "
-    if timed := assessment.reading:
-        amount = (
-            f"{timed.words_correct} of {timed.words_attempted} words correct "
-            f"({timed.percent_correct:.0f}%) in {timed.seconds:.0f} s; "
-        )
-    return f"{amount}{rate:.0f} words correct a minute"
+    if assessment.reading:
+        return _timed_pace(assessment.reading, time_taken(assessment))
+    words, parts = [word for word in assessment.words if word.in_prompt], []
+    if assessment.completeness is not None:
+        parts.append(f"{_percent(sum(word.was_said for word in words), len(words))} complete")
+    if rate and (correct := sum(word.is_correct for word in words)):
+        parts.append(f"{correct} correct in {_seconds(60 * correct / rate)}")
+    return "; ".join([*parts, f"{_whole(rate)} {RATE}"])
+
+
+def _timed_pace(reading: TimedReading, taken: float | None) -> str:
+    correct, attempted, seconds = reading.words_correct, reading.words_attempted, reading.seconds
+    pace = (
+        f"{correct} of {attempted} words correct ({_percent(correct, attempted)}) "
+        f"in {_seconds(seconds)}; {_whole(60 * correct / seconds) if seconds else 0} {RATE}"
+    )
+    if taken:
+        other = _whole(60 * correct / taken)
+        pace += f" over the time given, or {other} over the {_seconds(taken)} taken"
+    return pace
+
+
+def time_taken(assessment: Assessment) -> float | None:
+    """For a timed recording that ended early: the reader may have stopped, or only the recorder."""
+    if not assessment.reading or not assessment.has_reason(ENDED_EARLY):
+        return None
+    first, last = extent(assessment.words)
+    taken = round(last - first, 2)
+    return taken if 0 < taken < assessment.reading.seconds else None
 
 
 def delivery_summary(assessment: Assessment) -> str | None:
     if not (found := assessment.delivery) or not found.words_per_minute:
         return None
     return (
-        f"{found.speech_seconds:.0f} s of speech; {found.words_per_minute:.0f} words a minute, "
-        f"in runs of {found.mean_run:.0f}; pauses: {len(assessment.pauses)}; "
-        f"fillers: {found.fillers}"
+        f"{_seconds(found.speech_seconds)} of speech; "
+        f"{_whole(found.words_per_minute)} words a minute, in runs of {_whole(found.mean_run)}; "
+        f"pauses: {len(assessment.pauses)}; fillers: {found.fillers}"
     )
+
+
+def _whole(value: float) -> int:
+    """A half goes up, as it does by hand and in the pages' scripts."""
+    return math.floor(value + 0.5)
+
+
+def _percent(count: int, total: int) -> str:
+    return f"{_whole(100 * count / max(total, 1))}%"
+
+
+def _seconds(seconds: float) -> str:
+    return f"{round(seconds, 1):g} s"

@@ -24,6 +24,7 @@ class ClassResults:
     assessments: list[Assessment]
     rubric: Rubric
     reviews: dict[int, dict[str, float]] = field(default_factory=dict)
+    unused_reviews: list[str] = field(default_factory=list)
 
     @classmethod
     def read(cls, path: Path) -> "ClassResults":

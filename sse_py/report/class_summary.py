@@ -10,6 +10,7 @@ import numpy as np
 
 from sse_py.assess.assessment import Assessment
 from sse_py.core.rubric import Scale
+from sse_py.report.advice import label_of
 from sse_py.text.prompt import bare
 
 BINS = 10
@@ -74,7 +75,7 @@ def _missed(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]:
             if is_missed:
                 sound.missed += 1
                 sound.heard.update([phone.heard_ipa] * differs)
-                sound.words[bare(word.text).lower()] += 1
+                sound.words[bare(label_of(word)).lower()] += 1
     return [pair for pair in sounds.items() if pair[1].missed]
 
 

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 from sse_py.assess.assessment import Assessment, Delivery, TimedReading
 from sse_py.core.files import atomic, write_lines
 from sse_py.core.rubric import Score
+from sse_py.report.advice import label_of
 
 if TYPE_CHECKING:
     from sse_py.assess.speakers import SpeakerGrade
@@ -77,19 +78,20 @@ def _columns(result: Result, aspects: Sequence[str]) -> Iterator[tuple[str, Any]
         yield "words_correct_per_minute", result.words_correct_per_minute
         yield "pauses", len(result.pauses) if result.scores else None
         for error in WORD_ERRORS:
-            yield error, " ".join(word.text for word in result.words if word.error == error)
+            yield error, " ".join(label_of(word) for word in result.words if word.error == error)
     yield "reasons", " ".join(f"{reason.code}: {reason.message}" for reason in result.reasons)
     if isinstance(result, Assessment):
         # Last, so that no column has moved since the first release.
         said = [word for word in result.words if word.in_prompt]
-        yield "self_corrected", " ".join(w.text for w in said if w.error == "self_corrected")
-        yield "misstressed", " ".join(word.text for word in said if word.is_misstressed)
-        yield "heard_text", "; ".join(f"{w.text} → {w.heard_text}" for w in said if w.heard_text)
+        yield "self_corrected", " ".join(label_of(w) for w in said if w.error == "self_corrected")
+        yield "misstressed", " ".join(label_of(word) for word in said if word.is_misstressed)
+        slips = (f"{label_of(word)} → {word.heard_text}" for word in said if word.heard_text)
+        yield "heard_text", "; ".join(slips)
         likeliest = result.choices[0] if result.choices else None
         yield "choice", likeliest and likeliest.text
         yield "choice_probability", likeliest and likeliest.probability
-        yield "told", " ".join(word.text for word in said if word.error == "told")
-        yield "late", " ".join(word.text for word in said if word.late)
+        yield "told", " ".join(label_of(word) for word in said if word.error == "told")
+        yield "late", " ".join(label_of(word) for word in said if word.late)
     else:
         yield "words_correct_per_minute", result.words_correct_per_minute
     yield from reading_columns(result.reading)

@@ -7,6 +7,7 @@ from anyascii import anyascii
 
 from sse_py.assess.assessment import Assessment
 from sse_py.core.rubric import Rubric
+from sse_py.report.advice import time_taken
 from sse_py.report.class_summary import share_interval
 
 Row = dict[str, Any]
@@ -35,13 +36,16 @@ def figures(assessment: Assessment, by_person: Mapping[str, float]) -> Row:
     correct, attempted = sum(word.is_correct for word in words), len(words)
     if timed := assessment.reading:
         correct, attempted = timed.words_correct, timed.words_attempted
+        row["reading"] = timed.model_dump()
     if (rate := assessment.words_correct_per_minute) is not None:
         row["rate"] = {"value": rate}
+        if taken := time_taken(assessment):
+            row["rate"]["over_time_taken"] = 60 * correct / taken
     if rate and correct:
         low, high = (rate * end * attempted / correct for end in share_interval(correct, attempted))
         row["rate"] |= {"low": round(low, 1), "high": round(high, 1)}
     if rate is not None and attempted and assessment.text_source != "transcript":
-        row["percent_correct"] = round(100 * correct / attempted, 1)
+        row["percent_correct"] = 100 * correct / attempted
     return row
 
 

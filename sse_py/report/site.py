@@ -126,7 +126,7 @@ def _rows(results: ClassResults, pupils: list[list[int]]) -> list[Row]:
     pupil_of = {place: number for number, own in enumerate(pupils, 1) for place in own}
     return [
         {"key": place + 1, "pupil_key": pupil_of.get(place), "status": results.status(place)}
-        | described(shown_id(own) or str(place + 1), own.speaker, own.text, own.date)
+        | described(shown_id(own.id) or str(place + 1), own.speaker, own.text, own.date)
         | figures(own, results.by_person(place))
         | {"is_unread": own.status == "off_prompt"}
         for place, own in enumerate(results.assessments)
@@ -150,6 +150,7 @@ def _class_page(results: ClassResults) -> str:
         title=results.path.stem,
         count=len(assessments),
         rubric=rubric,
+        unused_reviews=results.unused_reviews,
         statuses=Counter(map(results.status, places)),
         median=median(values) if values else None,
         distribution=distribution(values, rubric.scale) if values else [],

@@ -5,7 +5,14 @@ import shutil
 import textwrap
 
 from sse_py.assess.assessment import Assessment, WordResult
-from sse_py.report.advice import delivery_summary, pace_of, remarks, spelt_parts
+from sse_py.report.advice import (
+    delivery_summary,
+    has_other_sounds,
+    label_of,
+    pace_of,
+    remarks,
+    spelt_parts,
+)
 from sse_py.text.syllables import STRESS_MARKS
 
 MARKS = {
@@ -80,10 +87,10 @@ def _sounds(word: WordResult) -> list[str]:
         return []
     marks = {s.start: s.ipa[0] for s in word.syllables if s.ipa[0] in STRESS_MARKS.values()}
     expected = [marks.get(phone.start, "") + (phone.ipa or "-") for phone in word.phones]
-    heard = [phone.heard_ipa or "-" for phone in word.phones]
-    return [f"expected /{' '.join(expected)}/  heard /{' '.join(heard)}/"]
+    heard = " ".join(phone.heard_ipa or "-" for phone in word.phones)
+    return [f"expected /{' '.join(expected)}/" + f"  heard /{heard}/" * has_other_sounds(word)]
 
 
 def _label(word: WordResult) -> str:
     is_long = word.error == "inserted" and len(word.text) > MAX_SOUNDS_SHOWN
-    return f"{word.text[:MAX_SOUNDS_SHOWN]}…/" if is_long else word.text
+    return f"{word.text[:MAX_SOUNDS_SHOWN]}…/" if is_long else label_of(word)

@@ -10,13 +10,12 @@ from typing import Any
 
 from sse_py.assess.assessment import Assessment
 from sse_py.core.errors import NotFoundError, RecordingError
-from sse_py.core.files import digest_of
 from sse_py.report.audio_finder import AudioFinder
 from sse_py.report.class_results import ClassResults
 from sse_py.report.results_file import reading_columns, spreadsheet_of
 from sse_py.report.shown import shown_id
 from sse_py.review.queue import Waiting, check_scores, doubt_of, is_flagged
-from sse_py.review.store import ReviewStore
+from sse_py.review.reviews import Reviews, key_of
 from sse_py.tables.table import TIMED_COLUMNS
 
 REVIEWS_SUFFIX = ".reviews.sqlite"
@@ -28,22 +27,27 @@ class Desk:
     def __init__(self, path: Path) -> None:
         self.results, self.name = ClassResults.read(path), path.name
         self.rubric, self.audio = self.results.rubric, AudioFinder(path)
-        self._keys = list(map(_key, self.results.assessments))
+        self._keys = list(map(key_of, self.results.assessments))
         self.recordings = dict(zip(self._keys, self.results.assessments, strict=True))
-        self.store = ReviewStore(path.with_name(f"{path.stem}{REVIEWS_SUFFIX}"))
-        if others := [
-            k for k, own in self.store.scores().items() if own and k not in self.recordings
-        ]:
+        self.store = Reviews(path.with_name(f"{path.stem}{REVIEWS_SUFFIX}"), self.recordings)
+        if unused := self.store.unused():
             log.warning(
                 "%d reviews in %s are of other recordings or prompts; they are kept, and not used",
-                len(others),
+                len(unused),
                 self.store.path,
             )
 
     def reviewed_results(self) -> ClassResults:
         stored = self.store.scores()
         reviews = {place: stored[key] for place, key in enumerate(self._keys) if stored.get(key)}
-        return replace(self.results, reviews=reviews)
+        return replace(self.results, reviews=reviews, unused_reviews=self.describe_unused())
+
+    def describe_unused(self) -> list[str]:
+        """With their scores, so that one that still holds can be given again."""
+        return [
+            f"{shown_id(id) or 'A recording'}: " + ", ".join(f"{a} {s:g}" for a, s in own.items())
+            for id, own in self.store.unused()
+        ]
 
     def describe_reviews(self) -> str:
         path, count = self.store.path, len(self.reviewed_results().reviews)
@@ -59,7 +63,9 @@ class Desk:
 
     def queue(self) -> list[Waiting]:
         ordered = ((key, self.recordings[key]) for key in self.most_doubtful_first())
-        return [Waiting(key, shown_id(own), own.speaker, is_flagged(own)) for key, own in ordered]
+        return [
+            Waiting(key, shown_id(own.id), own.speaker, is_flagged(own)) for key, own in ordered
+        ]
 
     def scores(self) -> dict[str, dict[str, float]]:
         return self.store.scores()
@@ -74,9 +80,9 @@ class Desk:
 
     def record(self, key: str, scores: Mapping[str, float | None], given_by: str = "") -> None:
         """A results file's reviews do not say whose they are."""
-        assessment = self.assessment(key)
+        self.assessment(key)
         check_scores(scores, self.rubric)
-        self.store.record(key, assessment.id, scores)
+        self.store.record(key, scores)
 
     def export(self, people_only: bool = False) -> bytes:
         """A table of the final scores."""
@@ -111,13 +117,3 @@ class Desk:
         except RecordingError as error:
             log.warning("%a: %s", assessment.id, error)
             return assessment.audio_path if error.code == "missing_audio" else None
-
-
-def _key(assessment: Assessment) -> str:
-    """It outlasts scoring again, but not a new take, a new prompt or another scale.
-
-    Stored reviews are found by it, so it is part of their format.
-    """
-    prompt = assessment.text if assessment.text_source == "prompt" else None
-    take = assessment.audio_digest or assessment.audio
-    return digest_of([assessment.id, assessment.speaker, take, prompt, assessment.scale])

@@ -40,6 +40,10 @@ def desk_routes(desk: Reviewable, prefix: str) -> APIRouter:
 def review_routes(desk: Desk) -> APIRouter:
     router = desk_routes(desk, "/v1/review")
 
+    @router.get("/unused")
+    def unused() -> list[str]:
+        return desk.describe_unused()
+
     @router.get("/export")
     def export(people_only: bool = False) -> Response:
         return csv_download(desk.export(people_only), "final-scores.csv")

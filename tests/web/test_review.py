@@ -84,6 +84,37 @@ def test_a_review_outlasts_scoring_again_but_not_a_new_take(results):
         "model",
     ]
     assert len(desk.store.scores()) == 2
+    assert Desk(results).describe_unused() == ["short: total 1"]
+
+
+@pytest.mark.parametrize("has_takes", [True, False], ids=["today's store", "an earlier one"])
+def test_a_review_follows_a_mended_name_and_a_renamed_file(results, has_takes):
+    desk, keys = open_desk(results)
+    desk.record(keys["slip"], {"total": 1, "fluency": 2})
+    if not has_takes:
+        sqlite3.connect(desk.store.path).execute("DROP TABLE takes")
+        assert exported(results)["slip"]["total"] == "1.0"
+    rows = list(read_jsonl(results))
+    write_jsonl(results, [rows[1] | {"id": "Zoë 1", "speaker": "Zoë"}])
+    desk, keys = open_desk(results)
+    assert desk.scores() == {keys["Zoë 1"]: {"total": 1, "fluency": 2}}
+    desk.record(keys["Zoë 1"], {"fluency": None})
+    write_jsonl(results, rows)
+    assert list(Desk(results).scores().values()) == [{"total": 1}]
+
+
+def test_two_rows_of_one_file_keep_their_own_reviews(results):
+    row = next(read_jsonl(results))
+    write_jsonl(results, [row | {"id": name} for name in "abc"])
+    desk, keys = open_desk(results)
+    for name, score in (("a", 1), ("b", 2)):
+        desk.record(keys[name], {"total": score})
+    write_jsonl(results, [row | {"id": name, "speaker": "Zoë"} for name in "abc"])
+    assert [row["total"] for row in exported(results, people_only=True).values()] == [
+        "1.0",
+        "2.0",
+        "",
+    ]
 
 
 def test_reviews_of_a_newer_release_are_left_alone(results):

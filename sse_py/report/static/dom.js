@@ -25,9 +25,9 @@ function capitalised(text) {
   return text.charAt(0).toUpperCase() + text.slice(1);
 }
 
-// Two names are one pupil's if they differ only in case, spacing, apostrophes or how an accent is stored.
+// Two names are one pupil's if they differ only in case, in spacing or in how a keyboard wrote them.
 function nameKey(name) {
-  const plain = name.replace(/[‘’‛ʼʻ`´′]/g, "'").normalize("NFKC");
+  const plain = name.replace(/[’‘ʼʻ`´′]/g, "'").normalize("NFKC").replace(/\p{Pd}/gu, "-").replace(/\p{Cf}/gu, "");
   // By way of capitals, so that ß is ss.
   return plain.toUpperCase().toLowerCase().replace(/\s+/g, " ").trim();
 }

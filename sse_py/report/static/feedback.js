@@ -165,13 +165,13 @@ function reading(assessment, play, offer) {
   );
 }
 
-function shortText({ text }) {
-  return text.length > MAX_WORD_LETTERS ? `${text.slice(0, MAX_WORD_LETTERS)}…` : text;
+function shortText({ label }) {
+  return label.length > MAX_WORD_LETTERS ? `${label.slice(0, MAX_WORD_LETTERS)}…` : label;
 }
 
 // With the letters that were said wrongly marked.
 function spelt(word) {
-  if (word.text.length > MAX_WORD_LETTERS) return shortText(word);
+  if (word.label.length > MAX_WORD_LETTERS) return shortText(word);
   return word.parts.map(([text, isWrong]) => (isWrong ? element("mark", {}, text) : text));
 }
 

@@ -13,33 +13,53 @@ const STATUSES = {
   [UNNAMED]: "Without a name",
 };
 const RATE = "Words correct a minute";
+const RECENT_READINGS = 5;
 
 const needsListening = ({ status }) => ["review", "off_prompt"].includes(status);
 const byDate = (rows) => rows.toSorted((a, b) => collator.compare(a.date ?? "", b.date ?? "") || a.key - b.key);
 
 // A reading of something else gets the lowest marks, which say nothing of the pupil.
 const trueScore = (row, aspect) => (row.is_unread && "low" in (row.scores[aspect] ?? {}) ? null : row.scores[aspect]);
-const trueRate = (row) => (row.is_unread ? null : row.rate);
+const trueRate = (row) => (row.is_unread ? null : rateOf(row));
+
+// From the counts where a row has them, since a stored figure is rounded already.
+function rateOf({ rate, reading }) {
+  return rate && reading?.seconds ? { ...rate, value: (60 * reading.words_correct) / reading.seconds } : rate;
+}
+
+function percentOf({ percent_correct: percent, reading }) {
+  return reading?.words_attempted ? (100 * reading.words_correct) / reading.words_attempted : percent;
+}
+
+// The second rate of a timed recording that ended early.
+function otherRate({ over_time_taken: rate }) {
+  return rate ? `or ${Math.round(rate)} over the time taken` : null;
+}
+
+function median(values) {
+  const known = values.filter(Number.isFinite).sort((a, b) => a - b);
+  return known.length ? (known[(known.length - 1) >> 1] + known[known.length >> 1]) / 2 : null;
+}
 
 function scoreCell(score, { low, high }) {
-  if (!score) return null;
   const parts =
     "low" in score
-      ? [element("b", {}, score.value.toFixed(1)), ` ${score.low.toFixed(1)}–${score.high.toFixed(1)}`, intervalBar(score, low, high)]
-      : [element("b", {}, `${score.value}`), " by a person"];
+      ? [element("b", {}, score.value.toFixed(1)), " ", element("span", {}, `${score.low.toFixed(1)}–${score.high.toFixed(1)}`), intervalBar(score, low, high)]
+      : [element("b", {}, `${score.value}`), " ", element("span", {}, "by a person")];
   return element("div", { class: "score" }, parts);
 }
 
-function figureColumns(rubric, aspects) {
-  const whole = (value, unit = "") => ((value ?? null) === null ? null : `${Math.round(value)}${unit}`);
+function figureColumns(aspects, showScore) {
+  const rateCell = (rate) => rate && [`${Math.round(rate.value)}`, otherRate(rate) && element("small", {}, ` ${otherRate(rate)}`)];
+  const percentCell = (percent) => (Number.isFinite(percent) ? `${Math.round(percent)}%` : null);
   return [
-    { key: "rate", heading: RATE, value: (row) => row.rate?.value, cell: (row) => whole(row.rate?.value) },
-    { key: "correct", heading: "Words correct", value: (row) => row.percent_correct, cell: (row) => whole(row.percent_correct, "%") },
+    { key: "rate", heading: RATE, value: (row) => rateOf(row)?.value, cell: (row) => rateCell(rateOf(row)) },
+    { key: "correct", heading: "Words correct", value: percentOf, cell: (row) => percentCell(percentOf(row)) },
     ...aspects.map((aspect) => ({
       key: `of-${aspect.replace(/\s/g, "-")}`,
       heading: capitalised(aspect),
       value: (row) => row.scores[aspect]?.value,
-      cell: (row) => scoreCell(row.scores[aspect], rubric.scale),
+      cell: (row) => row.scores[aspect] && showScore(row.scores[aspect]),
     })),
   ];
 }
@@ -67,7 +87,7 @@ function readingColumns(rubric, links, pupil) {
       value: (row) => STATUSES[row.status],
       cell: (row) => element("span", { class: `status ${row.status}` }, STATUSES[row.status]),
     },
-    ...figureColumns(rubric, [...new Set([rubric.main, ...rubric.aspects])]),
+    ...figureColumns([...new Set([rubric.main, ...rubric.aspects])], (score) => scoreCell(score, rubric.scale)),
   ];
 }
 
@@ -76,21 +96,29 @@ function readingListing(holder, rubric, links, title, pupil = "") {
   return listing(holder, { title, columns: readingColumns(rubric, links, pupil), statuses: STATUSES, hint: "name or words", help });
 }
 
-// Each has the figures of their latest reading that has any.
+// One reading may be a bad day or a hard passage, so a pupil's figures are of their latest few.
+function pupilOf(rows, { main }) {
+  const recent = byDate(rows).filter((row) => trueScore(row, main) || trueRate(row)).slice(-RECENT_READINGS);
+  const rated = recent.filter(trueRate);
+  const score = median(recent.map((row) => trueScore(row, main)?.value));
+  const rate = median(rated.map((row) => rateOf(row).value));
+  const other = median(rated.map((row) => row.rate.over_time_taken ?? rateOf(row).value));
+  return {
+    key: rows[0].pupil_key,
+    name: rows[0].pupil,
+    plain: rows[0].plain,
+    count: rows.length,
+    flagged: rows.filter(needsListening).length,
+    date: recent.at(-1)?.date,
+    rate: rate === null ? null : { value: rate, over_time_taken: other === rate ? null : other },
+    percent_correct: median(rated.map(percentOf)),
+    scores: score === null ? {} : { [main]: { value: score } },
+  };
+}
+
 function pupilsOf(rows, rubric) {
-  const pupils = new Map();
-  for (const row of byDate(rows.filter(({ pupil_key: key }) => key))) {
-    const fresh = { key: row.pupil_key, name: row.pupil, plain: row.plain, count: 0, flagged: 0, scores: {} };
-    const pupil = pupils.get(row.pupil_key) ?? fresh;
-    const [score, rate] = [trueScore(row, rubric.main), trueRate(row)];
-    pupil.count += 1;
-    pupil.flagged += needsListening(row);
-    if (score || rate) {
-      Object.assign(pupil, { date: row.date, rate, percent_correct: rate && row.percent_correct, scores: { [rubric.main]: score } });
-    }
-    pupils.set(row.pupil_key, pupil);
-  }
-  return [...pupils.values()].sort((a, b) => collator.compare(a.name, b.name));
+  const named = Map.groupBy(rows.filter((row) => row.pupil_key), (row) => row.pupil_key);
+  return [...named.values()].map((own) => pupilOf(own, rubric)).sort((a, b) => collator.compare(a.name, b.name));
 }
 
 function pupilListing(holder, rubric, links) {
@@ -99,11 +127,11 @@ function pupilListing(holder, rubric, links) {
   const columns = [
     { key: "name", heading: "Pupil", value: (pupil) => pupil.name, cell: (pupil) => element("a", { href: links.pupil(pupil.key) }, pupil.name) },
     { key: "flagged", heading: "Needs a listen", value: (pupil) => pupil.flagged, cell: flagged },
-    ...figureColumns(rubric, [rubric.main]),
+    ...figureColumns([rubric.main], ({ value }) => element("b", {}, value.toFixed(1))),
     dateColumn("Latest"),
     { key: "count", heading: "Readings", value: (pupil) => pupil.count },
   ];
-  const help = "The figures are of each pupil's latest reading.";
+  const help = `Each figure is the median of a pupil's latest ${RECENT_READINGS} readings.`;
   const show = listing(holder, { title: "Pupils", columns, prefix: "pupils-", hint: "name", help });
   return (rows) => {
     const pupils = pupilsOf(rows, rubric);
