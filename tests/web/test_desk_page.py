@@ -3,7 +3,9 @@
 import pytest
 from playwright.sync_api import expect
 
-from tests.web.helpers import HOSTILE, serving, wait_for_download
+from sse_py.core.files import read_jsonl, write_jsonl
+from sse_py.review.desk import Desk
+from tests.web.helpers import HOSTILE, serving, wait_for_download, wait_until
 
 IS_REPLAYING = "() => (a => !a.paused && a.currentTime < 1.5)(document.querySelector('audio'))"
 
@@ -66,11 +68,19 @@ def test_no_ordinary_gesture_erases_a_score(page, scorer, desk, keys):
         expect(page.locator("#queue button > :first-child")).to_have_text(named)
         page.get_by_label("Fluency").click()
         total.click()
-        page.keyboard.type("15\n6")
-        expect(page.locator("#saved")).to_contain_text("“156” is off the scale, so total stays 8")
+        page.keyboard.type("15\n")
+        expect(page.locator("#saved")).to_contain_text("“15” is off the scale, so total stays 8")
         expect(page.locator("#queue .quiet")).to_have_text(["✓ total 8", "✓ total 1"])
         assert desk.store.scores() == {keys[0]: {"total": 8}, keys[1]: {"total": 1}}
+        page.keyboard.type("6")
+        expect_saved(page, desk, {keys[0]: {"total": 6}, keys[1]: {"total": 1}})
+        held = []
+        page.route("**/recordings/*/scores*", lambda route: held.append(route))
         total.fill("")
+        expect(page.locator("#queue .quiet").first).to_have_text("saving…")
+        assert page.locator("#count").inner_text() == "2 of 2 reviewed"
+        wait_until(lambda: held, lambda: page.wait_for_timeout(50))
+        held[0].continue_()
         expect(page.locator("#count")).to_have_text("1 of 2 reviewed")
         assert desk.store.scores()[keys[0]] == {}
 
@@ -95,3 +105,39 @@ def test_a_score_that_another_tab_changed_is_shown_as_it_is_stored(page, scorer,
         page.locator("#queue button").nth(1).click()
         expect(page.get_by_label("Total")).to_have_value("9")
         expect_saved(page, desk, {keys[1]: {"total": 9}})
+
+
+def test_listening_between_scores_leaves_the_next_in_its_own_box(page, scorer, desk, keys):
+    with serving(scorer, desk) as client:
+        open_desk(page, client, desk)
+        order = ["Total", "Accuracy", "Fluency", "Prosody"]
+        expect(page.locator("#marks label")).to_have_text(order)
+        expect(page.locator("#feedback .tiles li")).to_contain_text(order)
+        page.keyboard.press("7")
+        for listen, score in (("#replay", "6"), (".word", "5.5"), ("audio", "4")):
+            page.keyboard.press("Tab")
+            page.locator(listen).first.click()
+            page.keyboard.type(score)
+        page.keyboard.press("Tab")
+        page.locator(".word").first.click()
+        page.keyboard.press("3")
+        scores = {"total": 7, "accuracy": 6, "fluency": 5.5, "prosody": 4}
+        expect_saved(page, desk, {keys[0]: scores})
+
+
+def test_a_recording_opened_while_the_server_is_away_comes_once_it_is_back(page, scorer, desk):
+    with serving(scorer, desk) as client:
+        open_desk(page, client, desk)
+    page.keyboard.press("Enter")
+    expect(page.locator("#feedback")).to_contain_text("did not answer")
+    with serving(scorer, desk, port=client.base_url.port):
+        expect(page.locator(".waveform")).to_be_visible()
+
+
+def test_the_desk_names_a_review_that_no_longer_fits(page, scorer, desk, keys, results):
+    desk.record(keys[0], {"total": 2.5})
+    write_jsonl(results, [row | {"text": "Another prompt."} for row in read_jsonl(results)])
+    with serving(scorer, rescored := Desk(results)) as client:
+        open_desk(page, client, rescored)
+        page.get_by_text("Not used: 1 stored review").click()
+        expect(page.locator("#unused li")).to_have_text(f"{desk.recordings[keys[0]].id}: total 2.5")

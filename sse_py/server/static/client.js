@@ -6,7 +6,7 @@ const PATIENCE_MILLISECONDS = 10000;
 
 // The token is kept for this tab alone and is no cookie, so no other site's request carries it.
 // The options are fetch's, and `patience`: the milliseconds to wait for an answer.
-async function call(path, options = {}) {
+async function call(path, options = {}, wasTokenTyped = false) {
   const token = sessionStorage.getItem(TOKEN);
   const headers = { ...options.headers, ...(token && { Authorization: `Bearer ${token}` }) };
   const signal = options.patience ? AbortSignal.timeout(options.patience) : options.signal;
@@ -14,7 +14,7 @@ async function call(path, options = {}) {
     throw new Error("The server did not answer. Check that it is running, and try again.");
   });
   if (response.status === 401) {
-    if (await askForToken(Boolean(token))) return call(path, options);
+    if (await askForToken(wasTokenTyped)) return call(path, options, true);
     throw Object.assign(new Error(TOKEN_NEEDED), { status: 401 });
   }
   if (response.ok) return response;
@@ -22,6 +22,9 @@ async function call(path, options = {}) {
   const message = refusal?.reasons?.[0].message ?? `The server failed (${response.status}).`;
   throw Object.assign(new Error(message), { status: response.status });
 }
+
+// Whether the server turned a call down, so that sending it again would not help.
+const isRefusal = ({ status }) => status >= 400 && status < 500;
 
 async function fetched(path, options) {
   return (await call(path, options)).json();
@@ -61,7 +64,7 @@ function askForToken(wasWrong) {
   return tokenGiven;
 }
 
-// Run an action, and show why it failed if it does.
+// Run an action, and show why it failed if it does. An error's `until` is a promise that its cause is over.
 async function attempt(action, notice = byId("fault")) {
   notice.textContent = "";
   try {
@@ -69,6 +72,7 @@ async function attempt(action, notice = byId("fault")) {
   } catch (error) {
     notice.textContent = error.message;
     notice.scrollIntoView({ block: "nearest" });
+    error.until?.then(() => notice.textContent === error.message && notice.replaceChildren());
   }
 }
 

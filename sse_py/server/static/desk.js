@@ -2,6 +2,10 @@
 
 let desk = null;
 let current = null;
+// The box that a typed score goes to, also after a click elsewhere. There is none past the last box.
+let boxInHand = null;
+// The one request whose recording may be shown.
+let loading = null;
 // A class's desk has `record`, the page of a reading's running record.
 const { calls: DESK, record: RECORD } = byId("desk").dataset;
 const marks = new Marks({
@@ -16,6 +20,7 @@ const inputs = () => [...byId("marks").querySelectorAll("input")];
 const listed = () => desk.recordings.filter(({ flagged }) => flagged || byId("all").checked);
 const namesOf = ({ speaker, id }) => [speaker, id ?? "Recording"].filter(Boolean);
 const isScored = ({ key }) => marks.get(key, desk.aspects[0]) !== null;
+const isStored = ({ key }) => Object.hasOwn(marks.stored[key] ?? {}, desk.aspects[0]);
 
 // A number on the scale, null for a blank, or NaN.
 function entryOf(input) {
@@ -26,6 +31,17 @@ function entryOf(input) {
 }
 
 const badEntry = () => inputs().find((input) => Number.isNaN(entryOf(input)));
+
+// Its text is selected, so that typing replaces a score.
+function enter(input) {
+  input.focus();
+  input.select();
+}
+
+function takeInHand(input) {
+  boxInHand = input;
+  for (const own of inputs()) own.classList.toggle("in-hand", own === input);
+}
 
 function showQueue() {
   const shown = listed();
@@ -68,7 +84,7 @@ function showMarks() {
     recording.note.className = note === "not saved" ? "quiet unsaved" : "quiet";
   }
   markCurrent(shown.map(({ button }) => button), current?.button);
-  const done = shown.filter((recording) => isScored(recording) && !marks.unsaved.has(recording.key)).length;
+  const done = shown.filter(isStored).length;
   byId("count").textContent = shown.length ? `${done} of ${shown.length} reviewed` : "Nothing is flagged.";
   if (!current) return;
   for (const input of inputs()) {
@@ -87,8 +103,11 @@ function scoreBox(aspect) {
   // Not a number box, which takes the wheel and the arrow keys for edits, and drops a comma.
   const input = element("input", { type: "text", inputmode: "decimal", autocomplete: "off" });
   input.dataset.aspect = aspect;
-  // Selected, so that typing replaces a score. A click would put the caret beside it.
-  input.onfocus = input.onclick = () => input.select();
+  // A click would put the caret beside the score.
+  input.onfocus = input.onclick = () => {
+    takeInHand(input);
+    input.select();
+  };
   input.onblur = () => badEntry() === input || editing.delete(input);
   // On each key, so that a closed tab loses nothing.
   input.oninput = () => {
@@ -101,7 +120,7 @@ function scoreBox(aspect) {
 
 // The form changes at once, before any answer, so that the next key belongs to this recording.
 function openRecording(recording) {
-  if (badEntry()) return badEntry().focus();
+  if (badEntry()) return enter(badEntry());
   current = recording;
   editing.clear();
   byId("work").hidden = false;
@@ -110,17 +129,31 @@ function openRecording(recording) {
   clearFeedback();
   marks.sync();
   recording.button.scrollIntoView({ block: "nearest" });
-  inputs()[0].focus();
-  inputs()[0].select();
-  attempt(async () => {
-    const playable = await fetched(`${DESK}/recordings/${recording.key}`);
+  enter(inputs()[0]);
+  byId("fault").textContent = "";
+  loading?.abort();
+  loading = new AbortController();
+  load(recording, loading.signal);
+}
+
+async function load(recording, signal) {
+  try {
+    const playable = await fetched(`${DESK}/recordings/${recording.key}`, { signal });
+    if (signal.aborted) return;
+    const { scores } = playable.assessment;
+    // The tiles come in the order of the boxes.
+    playable.assessment.scores = scores && Object.fromEntries(desk.aspects.map((aspect) => [aspect, scores[aspect]]));
     // A browser refuses to play before the first click or key.
-    if (current === recording) showPlayable(playable)?.play().catch(() => {});
-  });
+    showPlayable(playable)?.play().catch(() => {});
+  } catch (error) {
+    if (signal.aborted) return;
+    refill(byId("feedback"), element("p", { class: "notice", role: "alert" }, error.message));
+    if (!isRefusal(error)) setTimeout(() => load(recording, signal), RETRY_MILLISECONDS);
+  }
 }
 
 function openNext() {
-  if (badEntry()) return badEntry().focus();
+  if (badEntry()) return enter(badEntry());
   const shown = listed();
   const place = shown.indexOf(current);
   const later = [...shown.slice(place + 1), ...shown.slice(0, Math.max(place, 0))];
@@ -133,6 +166,7 @@ function openNext() {
 }
 
 function replay() {
+  if (document.activeElement === boxInHand) boxInHand.select();
   const audio = byId("feedback").querySelector("audio");
   if (!audio) return;
   // Pausing ends the timer of a word that was playing alone.
@@ -157,15 +191,24 @@ byId("all").onchange = () => {
   if (!current) openNext();
 };
 if (!RECORD) byId("export").onclick = () => attempt(exportScores);
-byId("replay").onclick = () => {
-  replay();
-  inputs()[0].focus();
-};
-// A score has no letters, so the key works in its box too.
-byId("desk").onkeydown = (event) => {
-  if (event.key.toLowerCase() !== "r" || event.ctrlKey || event.metaKey || event.altKey) return;
-  event.preventDefault();
-  replay();
+byId("replay").onclick = replay;
+// The focus stays in its box.
+byId("replay").onmousedown = (event) => event.preventDefault();
+// The player's own buttons keep every key from the page, so a click on them gives the focus back.
+byId("feedback").addEventListener("focusin", ({ target }) => {
+  if (target.matches("audio:hover:not(:focus-visible)")) boxInHand?.focus({ preventScroll: true });
+});
+document.onkeydown = (event) => {
+  const isText = event.target.matches("input:not([type=checkbox])");
+  const isOtherText = isText && !inputs().includes(event.target);
+  if (isOtherText || event.ctrlKey || event.metaKey || event.altKey || byId("token-dialog").open) return;
+  // A score has no letters, so the key works in its box too.
+  if (event.key.toLowerCase() === "r") {
+    event.preventDefault();
+    replay();
+  } else if (!isText && boxInHand && /^[\p{Nd}.,-]$/u.test(event.key)) {
+    enter(boxInHand);
+  }
 };
 attempt(async () => {
   const queue = await fetched(DESK);
@@ -173,9 +216,11 @@ attempt(async () => {
   desk = queue;
   byId("name").textContent = desk.name;
   byId("marks").replaceChildren(...desk.aspects.map(scoreBox), element("button", { class: "primary", id: "next" }, "Next"), byId("replay"));
+  byId("next").onfocus = () => takeInHand(null);
   byId("help").textContent =
     `From ${desk.scale.low} to ${desk.scale.high}, saved as you type. A blank keeps the model's score. ` +
     "Enter goes to the next, and R plays it again.";
   showQueue();
   openNext();
+  if (!RECORD) showUnused(byId("unused"), await fetched(`${DESK}/unused`));
 });
