@@ -4,6 +4,7 @@
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 . "$SSE_ROOT/utils/parse_options.sh"
+. "$SSE_ROOT/utils/pythons.sh"
 . "$SSE_ROOT/utils/side_by_side.sh"
 parse_options "usage: utils/setup.sh
 
@@ -11,29 +12,25 @@ Builds .venv/main and, where that has no k2, .venv/k2. See docs/setup.md." "" "$
 
 pins=$SSE_ROOT/utils/requirements
 
-base_python() {
-  local candidate
-  for candidate in python3.11 python3; do
-    if "$candidate" -c 'import sys; sys.exit(sys.version_info[:2] != (3, 11))' 2>/dev/null; then
-      echo "$candidate"
-      return
-    fi
-  done
-  echo "Set-up needs Python 3.11 on PATH, the newest that PyPI's k2 runs on. See docs/setup.md." >&2
-  return 1
+# usage: sources_of NAME   An environment is rebuilt when this changes.
+sources_of() {
+  local files=("$pins/main.txt" "$SSE_ROOT/pyproject.toml")
+  [[ $1 == main ]] || files=("$pins/k2-env.txt" "$pins/k2.txt")
+  echo "$SSE_ROOT $(cat "${files[@]}" | cksum)"
 }
 
-# usage: build NAME INSTALLER FILES...   It is rebuilt when one of the files changes.
+is_current() {
+  [[ -x $SSE_ENVS/$1/bin/python && $(cat "$SSE_ENVS/$1/built-from" 2>/dev/null) == "$(sources_of "$1")" ]]
+}
+
+# usage: build NAME
 build() {
-  local env=$SSE_ENVS/$1 wanted python
-  wanted="$SSE_ROOT $(cat "${@:3}" | cksum)"
-  if [[ $(cat "$env/built-from" 2>/dev/null) != "$wanted" || ! -x $env/bin/python ]]; then
-    echo "Building $env, which takes a few minutes." >&2
-    python=$(base_python)
-    "$python" -m venv --clear "$env"
-    "$2" "$env/bin/python" -m pip install --quiet --disable-pip-version-check >&2
-    echo "$wanted" >"$env/built-from"
-  fi
+  local env=$SSE_ENVS/$1 sources
+  sources=$(sources_of "$1")
+  echo "Building $env, which takes a few minutes." >&2
+  "$python" -m venv --clear "$env"
+  "install_$1" "$env/bin/python" -m pip install --quiet --disable-pip-version-check >&2
+  echo "$sources" >"$env/built-from"
 }
 
 install_main() {
@@ -45,25 +42,29 @@ install_k2() {
   "$@" --no-deps --requirement "$pins/k2.txt"
 }
 
-build_main() {
-  [[ $SSE_PYTHON != "$SSE_ENVS/main/bin/python" ]] ||
-    build main install_main "$pins/main.txt" "$SSE_ROOT/pyproject.toml"
-}
-
-needs_k2() { [[ $(k2_python) == "$SSE_ENVS/k2/bin/python" ]]; }
+build_main() { build main; }
+build_k2() { build k2; }
+lacks_main() { [[ $SSE_PYTHON == "$SSE_ENVS/main/bin/python" ]] && ! is_current main; }
+lacks_k2() { [[ $(k2_python) == "$SSE_ENVS/k2/bin/python" ]] && ! is_current k2; }
 pypi_has_k2() { [[ $(uname -sm) == "Linux x86_64" ]]; }
-build_k2() { build k2 install_k2 "$pins/k2-env.txt" "$pins/k2.txt"; }
 
-if needs_k2 && pypi_has_k2; then
+if lacks_main || { lacks_k2 && pypi_has_k2; }; then
+  python=$(python_of 3.11) || {
+    echo "Set-up needs Python 3.11, the newest that PyPI's k2 runs on, and could not fetch it." \
+      "Check the network, or put python3.11, uv or micromamba on PATH. See docs/setup.md." >&2
+    exit 1
+  }
+fi
+if lacks_main && lacks_k2 && pypi_has_k2; then
   side_by_side build_main build_k2
-else
+elif lacks_main; then
   build_main
-  # A main environment that was rebuilt has lost its own k2.
-  if needs_k2; then
-    if ! pypi_has_k2; then
-      echo "PyPI has k2 for Linux on x86-64 only. Install k2 and set K2_PYTHON: docs/setup.md." >&2
-      exit 1
-    fi
-    build_k2
+fi
+# A main environment that was rebuilt has lost its own k2.
+if lacks_k2; then
+  if ! pypi_has_k2; then
+    echo "PyPI has k2 for Linux on x86-64 only. Install k2 and set K2_PYTHON: docs/setup.md." >&2
+    exit 1
   fi
+  build_k2
 fi

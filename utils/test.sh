@@ -13,8 +13,10 @@ install_programs() {
   local programs=(slurmctld espeak-ng chromium firefox-esr ffmpeg sox sctk strace)
   if ((EUID == 0)) && hash apt-get 2>/dev/null && ! hash "${programs[@]}" 2>/dev/null; then
     apt-get update -qq
-    DEBIAN_FRONTEND=noninteractive apt-get install -qq --no-install-recommends \
-      "${programs[@]}" slurmd slurm-client munge libsox-fmt-base fonts-dejavu-core >/dev/null
+    # Only those that there are: Ubuntu has no package of either browser.
+    apt-cache madison "${programs[@]}" slurmd slurm-client munge libsox-fmt-base fonts-dejavu-core |
+      cut -d '|' -f 1 |
+      DEBIAN_FRONTEND=noninteractive xargs apt-get install -qq --no-install-recommends >/dev/null
   fi
 }
 
