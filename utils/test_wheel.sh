@@ -1,37 +1,39 @@
 #!/usr/bin/env bash
-# Install the wheel as a user does: with unpinned dependencies, on the newest Python that they have
-# wheels for, and away from the checkout. Then score a recording. Pythons come from conda-forge.
-# usage: utils/test_wheel.sh
+# Install the wheel twice, as a user does, and try every way in on both. Arguments go to pytest.
+# usage: utils/test_wheel.sh [PYTEST ARGUMENTS]
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
-if ! hash micromamba 2>/dev/null; then
-  echo "This needs micromamba on PATH, to fetch the newest Python." >&2
-  exit 1
-fi
-"$SSE_ROOT/utils/setup.sh"
-scratch=$(mktemp -d)
-trap 'rm -rf "$scratch"' EXIT
 cd "$SSE_ROOT"
-"$SSE_PYTHON" -m hatchling build -t wheel -d "$scratch" >/dev/null
-"$SSE_PYTHON" -c 'import sys; from tests.speech import encode, say
-encode(sys.argv[1], say("We call it bear"), "aac")' "$scratch/take.m4a"
-cd "$scratch"
-unset PYTHONPATH
+. utils/pythons.sh
+utils/setup.sh
+SSE_INSTALLS=$(mktemp -d)
+export SSE_INSTALLS
+trap 'rm -rf "$SSE_INSTALLS"' EXIT
+uv() { "$SSE_PYTHON" -m uv --quiet "$@"; }
 
-# Compiled dependencies follow a new Python by some months, so it may go back two releases.
-wanted=python
-for attempt in 1 2 3; do
-  micromamba create --quiet --yes --prefix "$scratch/$attempt" --channel conda-forge "$wanted" pip
-  bin=$scratch/$attempt/bin
-  "$bin/python" -m pip install --no-compile --only-binary :all: ./*.whl \
-    >install.log 2>&1 && break
-  if ((attempt == 3)) || ! grep -E 'No matching distribution|ResolutionImpossible' install.log; then
-    tail -n 30 install.log >&2
-    exit 1
-  fi
-  wanted=$("$bin/python" -c 'import sys; print(f"python<3.{sys.version_info.minor}")')
-done
+# Compiled dependencies follow a new Python by some months.
+newest_python() {
+  local version
+  for version in 3.{20..11}; do
+    uv pip compile --python-version "$version" --only-binary :all: pyproject.toml &>/dev/null &&
+      python_of "$version" && return
+  done
+  echo "No Python has wheels for all of the dependencies, or they cannot be reached." >&2
+  return 1
+}
 
-"$bin/python" --version
-SSE_CACHE=$scratch/cache "$bin/sse" score take.m4a --text "We call it bear." | tee scored.txt
-grep -q '^take: scored' scored.txt
+# usage: install NAME PYTHON RESOLUTION
+# The dependencies are named apart, since uv would not count the wheel's as direct ones.
+install() {
+  uv venv --python "$2" "$SSE_INSTALLS/$1"
+  uv pip install --python "$SSE_INSTALLS/$1" --only-binary :all: --resolution "$3" \
+    --requirements pyproject.toml "$SSE_INSTALLS"/*.whl
+  echo "$1: $("$2" --version), $(uv pip freeze --python "$SSE_INSTALLS/$1" | grep '==' | xargs)"
+}
+
+"$SSE_PYTHON" -m hatchling build -t wheel -d "$SSE_INSTALLS" >/dev/null
+newest=$(newest_python)
+oldest=$(python_of 3.11)
+install newest "$newest" highest
+install lowest "$oldest" lowest-direct
+OMP_NUM_THREADS=1 "$SSE_PYTHON" -m pytest --timeout 600 tests/wheel "$@"
