@@ -1,5 +1,6 @@
 """A user's table of recordings, prompts and ratings, as a corpus."""
 
+import re
 from collections import defaultdict
 from pathlib import Path
 from statistics import median
@@ -63,7 +64,7 @@ def corpus_of(table: Table, path: Path, config: CorpusConfig) -> Corpus:
             split=SPLIT_NAMES.get(split, "train"),
             ratings={aspect: median(values) for aspect, values in scores.items()},
             rater_scores=scores,
-            groups={name: value for name in others if (value := _first(rows, name))},
+            groups={name: _group(value) for name in others if (value := _first(rows, name))},
         )
         corpus.utterances.append(utterance)
     if not config.aspects and any("off the scale" in fault for fault in corpus.faults):
@@ -97,6 +98,15 @@ def _first(rows: list[TableRow], column: str) -> str:
     return next((row.get(column) for row in rows if row.get(column)), "")
 
 
+def _words(cell: str) -> list[str]:
+    return cell.lower().split()
+
+
+def _group(cell: str) -> str:
+    """A program that has a blank among its ages writes 7 as 7.0."""
+    return re.sub(r"^(\d+)[.,]0$", r"\1", cell)
+
+
 def _disagreements(rows: list[TableRow]) -> list[str]:
     faults, raters = [], {rows[0].get("rater")}
     for row in rows[1:]:
@@ -104,7 +114,7 @@ def _disagreements(rows: list[TableRow]) -> list[str]:
         differing = [
             column
             for column in ("audio", "text", "phones", "speaker", "split")
-            if row.get(column) and row.get(column).lower() != _first(rows, column).lower()
+            if row.get(column) and _words(row.get(column)) != _words(_first(rows, column))
         ]
         if differing:
             faults.append(f"{repeat}, with another {differing[0]}")

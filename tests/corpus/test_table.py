@@ -81,6 +81,12 @@ def test_raters_of_one_recording_give_a_median_and_other_columns_give_groups(tmp
     assert utterance.groups == {"age": "7", "school": "north"}
 
 
+def test_raters_rows_may_differ_in_their_spaces_and_ages_in_their_decimals(tmp_path):
+    rows = "a.wav,Hi\xa0you,x,1,7.0\na.wav,Hi  you,y,2,7.0\nb.wav,Hi,x,3,7\n"
+    found = corpus(tmp_path, "audio,text,rater,pace,age\n" + rows)
+    assert (found.faults, [u.groups for u in found.utterances]) == ([], [{"age": "7"}] * 2)
+
+
 def test_every_problem_is_reported_with_its_row(tmp_path):
     write_tone(tmp_path / "a.wav")
     rows = [
