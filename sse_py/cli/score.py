@@ -16,6 +16,7 @@ from sse_py.assess.pace import parse_timed
 from sse_py.cli.options import load_scorer, show
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_user_text, storable
+from sse_py.core.names import pupil_key
 from sse_py.report import outputs
 from sse_py.report.alignments import textgrid_paths, write_ctm, write_textgrid
 from sse_py.report.results_file import SUFFIXES, write_results_file
@@ -130,7 +131,7 @@ def _write_speakers(path: Path, assessments: Iterable[Assessment], scorer: "Scor
     responses: dict[str, list[Assessment]] = defaultdict(list)
     for assessment in assessments:
         brief = assessment.model_copy(update={"words": []})
-        responses[(assessment.speaker or "").lower()].append(brief)
+        responses[pupil_key(assessment.speaker or "")].append(brief)
     if unnamed := responses.pop("", None):
         log.warning("%d rows name no speaker, and are in no speaker's grade", len(unnamed))
     grades = (

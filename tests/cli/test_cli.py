@@ -73,7 +73,9 @@ def test_a_folder_is_scored_against_one_passage(tmp_path):
     save(tmp_path / "class" / "late" / "ben.wav", say(f"{TEXT} It is brown"))
     for name in ("._ben.wav", "notes.docx", "broken.mp3"):
         (tmp_path / "class" / name).write_text("no audio")
-    (tmp_path / "passage.txt").write_text(f"{TEXT}\r\nIt’s brown.\r\n", encoding="utf-16")
+    (tmp_path / "passage.txt").write_text(
+        f"{TEXT}\r\nIt’s brown, and it lives in the woods.\r\n", encoding="utf-16"
+    )
     options = ["--text-file", "passage.txt", "--timed", "60", "--out", "r.csv"]
     assert "'notes.docx'" in sse("score", "class", *options, cwd=tmp_path, status=1).stderr
     rows = read_csv(tmp_path / "r.csv")
@@ -86,21 +88,22 @@ def test_a_folder_is_scored_against_one_passage(tmp_path):
 
 @pytest.mark.parametrize("blank", ["", "N/A"])
 def test_timed_figures_reach_the_terminal_the_speakers_grades_and_the_export(take, tmp_path, blank):
-    text = f"{TEXT} It is brown."
+    text = f"{TEXT} It is brown and lives in the woods."
     printed = sse("score", take, "--text", text, "--timed", "30").stdout
-    assert re.search(r"\d of 4 words correct \(\d+%\) in 30 s.*\| 3 not reached", printed, re.S)
-    lines = [f"{n};{take.name};{text};Ann;{timed}" for n, timed in enumerate(["1:00", blank])]
+    assert re.search(r"\d of 4 words correct \(\d+%\) in 30 s.*\| 8 not reached", printed, re.S)
+    rows = {"Zoë O’Day": "1:00", "zoe\u0308  O'Day": blank}
+    lines = [f"{n};{take.name};{text};{name};{rows[name]}" for n, name in enumerate(rows)]
     (tmp_path / "t.csv").write_text("\n".join(["id;audio;text;pupil;Timed", *lines]))
     outputs = ["--out", "r.jsonl", "--by-speaker", "pupils.csv"]
     sse("score", "--table", "t.csv", "--timed", "30", *outputs, cwd=tmp_path)
     sse("export", "r.jsonl", "--out", "final.csv", cwd=tmp_path)
-    (ann,), final = read_csv(tmp_path / "pupils.csv"), read_csv(tmp_path / "final.csv")
+    (zoe,), final = read_csv(tmp_path / "pupils.csv"), read_csv(tmp_path / "final.csv")
     assert [(row["seconds"], row["words_attempted"]) for row in final] == [
         ("60.0", "4"),
         ("30.0", "4"),
     ]
     correct = sum(int(row["words_correct"]) for row in final)
-    assert float(ann["words_correct_per_minute"]) == round(60 * correct / 90, 1)
+    assert float(zoe["words_correct_per_minute"]) == round(60 * correct / 90, 1)
     assert rating_columns(read_table(tmp_path / "final.csv")) == [
         "accuracy",
         "fluency",

@@ -50,7 +50,7 @@ def test_choices_are_a_form_field(client, take):
 
 def test_a_time_is_a_form_field(client, take):
     def ask(timed):
-        form = {"text": f"{TEXT} It is a good name.", "timed": timed}
+        form = {"text": f"{TEXT} It is a good name for a big dog.", "timed": timed}
         return client.post("/v1/score", files={"audio": take.read_bytes()}, data=form)
 
     answer = ask("30").json()
