@@ -5,6 +5,7 @@ import json
 import pytest
 
 from sse_py.server.app import CLASS_PAGES
+from tests.tables.test_workbooks import save_ods, save_xls, save_xlsx
 from tests.web.helpers import cause, wait_until
 from tests.wheel.checks import check_answer, check_reading, parts_of, rows_of
 from tests.wheel.inputs import CHOICES, OTHER_PROMPT, SENTENCE
@@ -33,6 +34,8 @@ def test_the_api(client, files):
     assert "/v1/score" in answer_of(client.get("/openapi.json"))["paths"]
     check_reading(score("take.m4a", text=SENTENCE))
     check_answer(score("answer.mp3"))
+    slip = score("take.m4a", text=SENTENCE.replace("river", "liver"))["words"][-1]
+    assert (slip["error"], slip["heard_text"]) == ("mispronounced", "river")
     assert score("take.m4a", text=OTHER_PROMPT)["status"] == "off_prompt"
     assert score("word.webm", choices=CHOICES)["choices"][0]["text"] == "The sheep"
 
@@ -68,15 +71,19 @@ def test_the_desk_keeps_a_score(client):
     client.patch(f"/v1/review/recordings/{key}/scores", json={"total": None}).raise_for_status()
 
 
-def test_a_class_from_a_drop_to_its_export(client, files):
-    def plan(**sheet):
-        paths = json.dumps(["Amira Khan 2024-01-05.m4a", "word.webm"])
-        return answer_of(client.post("/v1/class/plan", data={"paths": paths}, files=sheet))
+def plan(client, path, **sheet):
+    response = client.post("/v1/class/plan", data={"paths": json.dumps([path])}, files=sheet)
+    return answer_of(response)["labels"][0]
 
-    named = plan()["labels"][0]
-    assert (named["pupil"], named["date"]) == ("Amira Khan", "2024-01-05")
-    listed = plan(sheet=("class.xlsx", (files / "class.xlsx").read_bytes()))["labels"][1]
-    assert listed["pupil"] == "Ben"
+
+@pytest.mark.parametrize("save", [save_xlsx, save_xls, save_ods])
+def test_a_class_reads_each_kind_of_workbook(client, tmp_path, save):
+    save(book := tmp_path / "names", [["file", "pupil"], ["take.m4a", "Zoë"]])
+    assert plan(client, "take.m4a", sheet=("names", book.read_bytes()))["pupil"] == "Zoë"
+
+
+def test_a_class_from_a_drop_to_its_export(client, files):
+    named = plan(client, "Amira Khan 2024-01-05.m4a")
     details = {"passage": SENTENCE, "timed": "60", "pupil": named["pupil"], "date": named["date"]}
     assert answer_of(send(client, "/v1/class/uploads", files / "take.m4a", **details))["is_new"]
     wait_until(lambda: not answer_of(client.get("/v1/class/progress"))["waiting"])
