@@ -5,8 +5,7 @@ from pathlib import Path
 
 from sse_py.assess.assessment import Assessment
 from sse_py.classroom.reading import SCORE
-from sse_py.classroom.store import ClassStore
-from sse_py.core.errors import NotFoundError
+from sse_py.classroom.store import ClassStore, key_in
 from sse_py.review.queue import Waiting
 
 
@@ -15,12 +14,12 @@ class ClassDesk:
         self._store, self.rubric, self.name = store, store.rubric, store.folder.path.name
 
     def queue(self) -> list[Waiting]:
-        """One that she has heard on its running record is no longer flagged."""
+        """Those are flagged that the class's lists show as needing a listen."""
         scored = (row for row in self._store.rows() if "doubt" in row)
         return [
             Waiting(str(row["key"]), row["date"], row["pupil"] or row["name"], is_flagged)
             for row in sorted(scored, key=lambda row: row["doubt"], reverse=True)
-            for is_flagged in [row["doubt"][0] and not row["is_heard"]]
+            for is_flagged in [row["status"] in ("review", "off_prompt")]
         ]
 
     def scores(self) -> dict[str, dict[str, float]]:
@@ -33,17 +32,11 @@ class ClassDesk:
         return {key: scores for key, scores in given.items() if scores}
 
     def assessment(self, key: str) -> Assessment:
-        return self._store.reading(_number(key)).marked
+        return self._store.reading(key_in(key)).marked
 
     def audio_of(self, key: str) -> Path:
-        return self._store.audio_of(self._store.reading(_number(key)))
+        return self._store.audio_of(self._store.reading(key_in(key)))
 
     def record(self, key: str, scores: Mapping[str, float | None], given_by: str) -> None:
         changes = {f"{SCORE}{aspect}": score for aspect, score in scores.items()}
-        self._store.mark(_number(key), changes, given_by)
-
-
-def _number(key: str) -> int:
-    if not (key.isascii() and key.isdigit() and len(key) < 16):
-        raise NotFoundError("The class has no such reading.")
-    return int(key)
+        self._store.mark(key_in(key), changes, given_by)

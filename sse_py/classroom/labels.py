@@ -6,9 +6,11 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import PurePosixPath
 
-from sse_py.classroom.file_names import date_in, pupils_in
+from sse_py.classroom.drop_dates import days_in_names, days_in_sheet
+from sse_py.classroom.drop_names import pupils_in
+from sse_py.classroom.file_names import date_in
+from sse_py.classroom.questions import Question, Questions
 from sse_py.tables.columns import headers_among, headers_for
-from sse_py.tables.dates import AmbiguousDateError, DateOrder, order_of, parse_date
 from sse_py.tables.folder import RECORDING_NAME, first_few
 from sse_py.tables.table import MISSING, Table, TableRow
 
@@ -23,18 +25,16 @@ NOT_LISTED = "It is not in the spreadsheet."
 @dataclass
 class Label:
     path: str
-    pupil: str
+    pupil: str = ""
     date: str = ""
     note: str = ""
 
 
 @dataclass
 class Plan:
-    """`ambiguous` is a date that needs its order, if there is one."""
-
     labels: list[Label] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
-    ambiguous: str | None = None
+    questions: list[Question] = field(default_factory=list)
 
 
 def sheet_columns(cells: Mapping[str, Sequence[str]], _table: str) -> dict[str, str]:
@@ -49,28 +49,27 @@ def sheet_columns(cells: Mapping[str, Sequence[str]], _table: str) -> dict[str, 
 
 
 def plan(
-    paths: Sequence[str], known: Iterable[str], sheet: Table | None, order: DateOrder | None
+    paths: Sequence[str], known: Iterable[str], sheet: Table | None, answers: Mapping[str, str]
 ) -> Plan:
     """The spreadsheet's word counts over a file's name."""
     recordings = [path for path in paths if RECORDING_NAME.fullmatch(PurePosixPath(path).name)]
-    result = Plan(list(map(Label, recordings, pupils_in(recordings, known))))
+    result, questions = Plan(list(map(Label, recordings))), Questions(answers)
     if others := sorted(set(paths) - set(recordings)):
         result.notes.append(f"Passed over, as not named like recordings: {first_few(others)}.")
-    in_names = {path: date_in(path) for path in recordings}
     in_sheet = _apply_sheet(sheet, result) if sheet else {}
+    if not all(label.pupil for label in result.labels):
+        for label, name in zip(result.labels, pupils_in(recordings, known, questions), strict=True):
+            label.pupil = label.pupil or name
+    in_names = {path: date_in(path) for path in recordings if path not in in_sheet}
     by_path = {label.path: label for label in result.labels}
-    for dates in (
-        {path: cell for path, cell in in_names.items() if path not in in_sheet},
-        in_sheet,
-    ):
-        own_order = order_of(dates.values()) or order
-        for path, cell in (pair for pair in dates.items() if pair[1]):
-            try:
-                by_path[path].date = str(parse_date(cell, own_order))
-            except AmbiguousDateError:
-                result.ambiguous = result.ambiguous or cell
-            except ValueError as error:
-                by_path[path].note = f"{error}."
+    for cells, days_in in ((in_sheet, days_in_sheet), (in_names, days_in_names)):
+        days = days_in(cells.values(), questions)
+        for path, cell in cells.items():
+            if isinstance(day := days.get(cell, ""), ValueError):
+                by_path[path].note = f"{day}."
+            else:
+                by_path[path].date = str(day)
+    result.questions = list(questions.asked.values())
     return result
 
 
@@ -87,7 +86,7 @@ def _apply_sheet(sheet: Table, result: Plan) -> dict[str, str]:
             label.note = f"The spreadsheet's rows {lines} differ." if facts else NOT_LISTED
             continue
         ((name, date),) = facts
-        label.pupil = name or label.pupil
+        label.pupil = name
         dates |= {label.path: date} if date else {}
     return dates
 

@@ -7,9 +7,16 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, NamedTuple
 
-from sse_py.assess.assessment import Assessment
+from sse_py.assess.assessment import Assessment, TimedReading
 from sse_py.assess.feedback import unsaid
-from sse_py.classroom.running_record import MARKS, corrected, model_marks
+from sse_py.classroom.running_record import (
+    MARKS,
+    TIMES,
+    corrected,
+    model_marks,
+    over_either_time,
+    with_time,
+)
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of
 from sse_py.core.rubric import Rubric
@@ -18,7 +25,7 @@ from sse_py.review.queue import check_scores, doubt_of
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.prompt import parse_prompt
 
-WORD, SCORE, LAST_WORD, HEARD = "word:", "score:", "last_word", "heard"
+WORD, SCORE, LAST_WORD, HEARD, TIME = "word:", "score:", "last_word", "heard", "time"
 """What a mark may be of. A word's offset follows the first, and an aspect the second."""
 Value = str | int | float | None
 
@@ -77,6 +84,15 @@ class Reading:
 
     @cached_property
     def marked(self) -> Assessment:
+        time = self.marks.get(TIME)
+        return with_time(self._corrected, self.either_time, time and time.value)
+
+    @cached_property
+    def either_time(self) -> dict[str, TimedReading]:
+        return over_either_time(self._corrected, self.details.timed) if self.assessment else {}
+
+    @cached_property
+    def _corrected(self) -> Assessment:
         words = {int(offset): mark for offset, mark in self._marks_of(WORD).items()}
         last = self.marks.get(LAST_WORD)
         return corrected(self.modelled, self.details.timed, words, last and last.value)
@@ -88,7 +104,7 @@ class Reading:
     def check(self, changes: Mapping[str, Value], rubric: Rubric) -> None:
         offsets = model_marks(self.modelled, self.details.timed)
         allowed: dict[str, Any] = {f"{WORD}{offset}": MARKS for offset in offsets}
-        allowed |= {LAST_WORD: offsets, HEARD: [1]}
+        allowed |= {LAST_WORD: offsets, HEARD: [1], TIME: TIMES}
         for item, value in changes.items():
             if item.startswith(SCORE) and not isinstance(value, str):
                 check_scores({item.removeprefix(SCORE): value}, rubric)

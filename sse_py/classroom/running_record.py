@@ -3,8 +3,9 @@
 import math
 from collections.abc import Mapping, Sequence
 
-from sse_py.assess.assessment import Assessment, WordError, WordResult
-from sse_py.assess.pace import counted, extent, has_finished, spans_of
+from sse_py.assess.assessment import Assessment, TimedReading, WordError, WordResult
+from sse_py.assess.pace import counted, extent, has_ended_early, has_finished, spans_of
+from sse_py.assess.reasons import ENDED_EARLY
 
 MARKS: dict[str, WordError] = {
     "correct": "none",
@@ -14,6 +15,8 @@ MARKS: dict[str, WordError] = {
     "self_corrected": "self_corrected",
 }
 NO_WORD = -1
+TIMES = ("given", "taken")
+"""What the rate of a timed recording that ended early may be over."""
 
 
 def is_judged(assessment: Assessment) -> bool:
@@ -70,6 +73,35 @@ def corrected(
             "reading": reading,
             "words_correct_per_minute": reading and reading.rate,
             "scores": assessment.scores if is_judged(assessment) else None,
+        }
+    )
+
+
+def over_either_time(marked: Assessment, timed: float | None) -> dict[str, TimedReading]:
+    """By `TIMES`, if it ended early. Only she knows whether the pupil or the recorder gave up."""
+    if not (
+        marked.reading and timed and has_ended_early(marked.words, marked.duration or 0, timed)
+    ):
+        return {}
+    read = [word for word in marked.words if word.in_prompt and word.error != "not_reached"]
+    taken = counted(marked.words, _time_taken(marked, read, timed), None)
+    return dict(zip(TIMES, (marked.reading, taken), strict=True))
+
+
+def with_time(
+    marked: Assessment, either: Mapping[str, TimedReading], chosen: str | None
+) -> Assessment:
+    """Its early end is no longer a doubt once she has chosen, or has heard the pupil finish."""
+    reading = either.get(chosen or "", marked.reading)
+    if not reading or not (chosen if either else marked.has_reason(ENDED_EARLY)):
+        return marked
+    reasons = [reason for reason in marked.reasons if reason.code != ENDED_EARLY.code]
+    return marked.model_copy(
+        update={
+            "reading": reading,
+            "words_correct_per_minute": reading.rate,
+            "reasons": reasons,
+            "status": marked.status if reasons else "scored",
         }
     )
 

@@ -3,13 +3,16 @@
 import datetime
 import json
 import sqlite3
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path, PurePosixPath
+from typing import Any
 
 from sse_py.assess.assessment import Assessment
+from sse_py.classroom.carried_marks import carried
 from sse_py.classroom.folder import ClassFolder
-from sse_py.classroom.reading import Details, Mark, Reading, Value
+from sse_py.classroom.reading import LAST_WORD, Details, Mark, Reading, Value
 from sse_py.core.errors import NotFoundError, RecordingError, UserError
 from sse_py.core.files import bytes_digest, digest_of
 from sse_py.core.names import pupil_key
@@ -24,10 +27,19 @@ SELECT readings.*, pupils.name AS pupil_name FROM readings LEFT JOIN pupils ON p
 """
 
 
+class MarksAtStakeError(UserError):
+    """Nothing was changed, since it would have left some of her marks behind."""
+
+
+def key_in(text: str) -> int:
+    """Of a reading or a pupil, as an address has it. What is no key finds nothing."""
+    return int(text) if text.isascii() and text.isdigit() and len(text) < 16 else 0
+
+
 class ClassStore:
     def __init__(self, folder: ClassFolder, rubric: Rubric) -> None:
         self.folder, self.rubric = folder, rubric
-        if not self.passages():
+        if not self.tasks():
             folder.forget_setting("rubric")
         own = Rubric.model_validate_json(folder.setting("rubric", rubric.model_dump_json()))
         if own != rubric:
@@ -37,6 +49,7 @@ class ClassStore:
             )
         with self._changing() as database:
             _renew_keys(database)
+            self._renew_figures(database)
 
     def rows(self, *, pupil: int | None = None, key: int | None = None) -> list[Row]:
         """The latest first."""
@@ -55,11 +68,17 @@ class ClassStore:
         with self.folder.transaction() as database:
             return dict(database.execute("SELECT id, name FROM pupils ORDER BY key").fetchall())
 
-    def passages(self) -> list[str]:
-        """The latest first."""
+    def tasks(self) -> list[tuple[str, float | None]]:
+        """Each passage with each time that it was read in. The latest first."""
         with self.folder.transaction() as database:
-            query = "SELECT passage FROM readings GROUP BY passage ORDER BY max(id) DESC"
-            return [passage for (passage,) in database.execute(query)]
+            query = "SELECT passage, timed FROM readings GROUP BY 1, 2 ORDER BY max(id) DESC"
+            return [(passage, timed) for passage, timed in database.execute(query)]
+
+    def dates_of_task(self, details: Details) -> dict[int, str]:
+        """By key, for the readings with its passage and its time."""
+        with self.folder.transaction() as database:
+            query = "SELECT id, date FROM readings WHERE passage = ? AND timed IS ?"
+            return dict(database.execute(query, (details.passage, details.timed)).fetchall())
 
     def waiting(self) -> list[int]:
         with self.folder.transaction() as database:
@@ -96,17 +115,29 @@ class ClassStore:
                 )
                 return added.lastrowid or 0, True
 
-    def describe(self, key: int, details: Details) -> None:
-        """With another passage or time, it waits to be scored again."""
+    def describe(
+        self, keys: Iterable[int], *, may_leave_marks: bool = False, **changes: Any
+    ) -> None:
+        """`changes` are of `Details`. With another passage or time, a reading waits again."""
         with self._changing() as database:
-            before = _reading(database, key)
-            pupil = _pupil_called(database, details.pupil)
-            database.execute(
-                "UPDATE readings SET pupil = ?, date = ?, passage = ?, timed = ? WHERE id = ?",
-                (pupil, str(details.date), details.passage, details.timed, key),
-            )
-            if not before.details.has_task_of(details):
-                self._forget_scores(database, before)
+            left = 0
+            for key in keys:
+                before = _reading(database, key)
+                new = replace(before.details, **changes)
+                pupil = _pupil_called(database, new.pupil)
+                database.execute(
+                    "UPDATE readings SET pupil = ?, date = ?, passage = ?, timed = ? WHERE id = ?",
+                    (pupil, str(new.date), new.passage, new.timed, key),
+                )
+                if not before.details.has_task_of(new):
+                    self._forget_scores(database, before)
+                if new.passage != before.details.passage:
+                    left += _carry_marks(database, before, new.passage)
+            if left and not may_leave_marks:
+                raise MarksAtStakeError(
+                    f"{left} of your marks and scores would have no place in this passage. "
+                    "They would come back with the present one."
+                )
 
     def score_again(self, key: int) -> None:
         with self.folder.transaction() as database:
@@ -177,9 +208,19 @@ class ClassStore:
 
     def _forget_scores(self, database: sqlite3.Connection, reading: Reading) -> None:
         if not self.folder.audio(reading.audio).exists():
-            raise UserError("Its audio is gone from the class's folder. Add the file again first.")
+            raise UserError(
+                f"{reading.name}: its audio is gone from the class. Add the file again."
+            )
         database.execute("DELETE FROM assessments WHERE reading = ?", [reading.id])
         database.execute("UPDATE readings SET summary = NULL, tries = 0 WHERE id = ?", [reading.id])
+
+    def _renew_figures(self, database: sqlite3.Connection) -> None:
+        """Once: stored figures may be from before a last word near the end was a finish."""
+        if database.execute("INSERT OR IGNORE INTO settings VALUES ('finishing', '1')").rowcount:
+            query = """SELECT id FROM readings WHERE timed AND summary IS NOT NULL
+            AND id IN (SELECT reading FROM marks WHERE item = ?)"""
+            for (key,) in database.execute(query, [LAST_WORD]).fetchall():
+                self._summarise(database, key)
 
     def _summarise(self, database: sqlite3.Connection, key: int) -> None:
         summary = json.dumps(_reading(database, key).summary(self.rubric))
@@ -191,12 +232,7 @@ def _reading(database: sqlite3.Connection, key: int) -> Reading:
         raise NotFoundError("The class has no such reading. It may have been deleted.")
     query = "SELECT assessment FROM assessments WHERE reading = ?"
     stored = database.execute(query, [key]).fetchone()
-    given = database.execute(
-        "SELECT item, value, given_by, saved_at FROM marks WHERE reading = ? AND passage = ? "
-        "ORDER BY rowid",
-        (key, digest_of(row["passage"])),
-    )
-    latest = {item: Mark(*rest) for item, *rest in given}
+    latest = _latest_marks(database, key, row["passage"])
     date = datetime.date.fromisoformat(row["date"])
     return Reading(
         key,
@@ -204,8 +240,35 @@ def _reading(database: sqlite3.Connection, key: int) -> Reading:
         row["audio"],
         Details(row["pupil_name"], date, row["passage"], row["timed"]),
         stored and stored[0],
-        {item: mark for item, mark in latest.items() if mark.value is not None},
+        {item: mark for item, (_, mark) in latest.items() if mark.value is not None},
     )
+
+
+def _latest_marks(
+    database: sqlite3.Connection, key: int, passage: str
+) -> dict[str, tuple[int, Mark]]:
+    """By item, each with its place in the order of all marks. Withdrawals are among them."""
+    given = database.execute(
+        "SELECT item, rowid, value, given_by, saved_at FROM marks "
+        "WHERE reading = ? AND passage = ? ORDER BY rowid",
+        (key, digest_of(passage)),
+    )
+    return {item: (place, Mark(*rest)) for item, place, *rest in given}
+
+
+def _carry_marks(database: sqlite3.Connection, reading: Reading, passage: str) -> int:
+    """With their givers and their times. Returns how many are left behind."""
+    old = reading.details.passage
+    before, there = (_latest_marks(database, reading.id, own) for own in (old, passage))
+    moved = carried(((item, mark.value) for item, (_, mark) in before.items()), old, passage)
+    for old_item, (item, value) in moved.items():
+        place, mark = before[old_item]
+        if item not in there or there[item][0] < place:
+            database.execute(
+                "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?)",
+                (reading.id, digest_of(passage), item, value, mark.given_by, mark.saved_at),
+            )
+    return len(reading.marks.keys() - moved.keys())
 
 
 def _pupil_called(database: sqlite3.Connection, name: str | None) -> int | None:

@@ -4,14 +4,12 @@ import datetime
 import tempfile
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
-from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from typing import Annotated, Any
 
-from fastapi import APIRouter, FastAPI, File, Form, Response, UploadFile
-from fastapi import Path as InPath
+from fastapi import APIRouter, Depends, FastAPI, File, Form, Response, UploadFile
 from fastapi.responses import JSONResponse
-from pydantic import AfterValidator, BaseModel, Field, Json
+from pydantic import BaseModel, Field, Json
 
 from sse_py.assess.pace import parse_timed
 from sse_py.assess.scorer import Scorer
@@ -22,22 +20,27 @@ from sse_py.classroom.export import export
 from sse_py.classroom.labels import Plan, plan, sheet_columns
 from sse_py.classroom.reading import Details, Value
 from sse_py.classroom.running_record import last_word_read, model_marks
-from sse_py.classroom.store import ClassStore
+from sse_py.classroom.store import ClassStore, MarksAtStakeError, key_in
 from sse_py.core.errors import NotFoundError, UserError
 from sse_py.report.class_summary import LATEST_READINGS, shown_sounds, weakest_sounds
 from sse_py.report.rows import shown_rubric
 from sse_py.report.shown import shown
 from sse_py.server.access import CLASS_PREFIX
+from sse_py.server.refusals import RefusedError
 from sse_py.server.review import TEACHER, Marker, csv_download, desk_routes
-from sse_py.tables.dates import YEARS, DateOrder
+from sse_py.tables.dates import YEARS
 from sse_py.tables.table import Table, read_table
 from sse_py.text.prompt import parse_prompt
 
 UPLOAD_PATHS = (f"{CLASS_PREFIX}/plan", f"{CLASS_PREFIX}/uploads")
-MAX_FILES, MAX_NAME, MAX_SHEET_BYTES = 2000, 100, 10_000_000
+MAX_FILES, MAX_NAME, MAX_FILE_NAME, MAX_SHEET_BYTES = 2000, 100, 255, 10_000_000
 
-Key = Annotated[int, InPath(ge=0, lt=2**53)]
-Name = Annotated[str, Field(max_length=MAX_NAME), AfterValidator(lambda n: " ".join(n.split()))]
+
+def _key(key: str) -> int:
+    return key_in(key)
+
+
+Key = Annotated[int, Depends(_key)]
 Day = Annotated[
     datetime.date, Field(ge=datetime.date(YEARS[0], 1, 1), le=datetime.date(YEARS[-1], 12, 31))
 ]
@@ -48,22 +51,28 @@ class Task(BaseModel):
     timed: str = ""
 
 
-class Described(Task):
-    pupil: Name = ""
-    date: Day
+class Mending(BaseModel):
+    """Only what she changed, so that a page that was left open undoes nothing."""
+
+    keys: list[Annotated[int, Field(ge=0, lt=2**53)]]
+    pupil: str | None = None
+    date: Day | None = None
+    passage: str | None = None
+    timed: str | None = None
+    may_leave_marks: bool = False
 
 
 class Upload(Task):
     """Without a `date`, it is the one in the recording, or else `file_date`."""
 
     audio: UploadFile
-    pupil: Name = ""
+    pupil: str = ""
     date: Day | None = None
     file_date: Day | None = None
 
 
 class Renaming(BaseModel):
-    name: Name
+    name: str
 
 
 def class_routes(store: ClassStore, scorer: Scorer, workers: int) -> APIRouter:
@@ -86,7 +95,7 @@ def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
 
     @router.get("/overview")
     def overview() -> dict[str, Any]:
-        known = {"pupils": list(store.pupils().values()), "passages": store.passages()}
+        known = {"pupils": list(store.pupils().values()), "tasks": store.tasks()}
         return {"name": store.folder.path.name, "rubric": rubric, **known}
 
     @router.get("/progress")
@@ -123,11 +132,16 @@ def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
             answer["model_last"] = last_word_read(assessment, timed)
         return JSONResponse(answer)
 
+    @router.get("/readings/{key}/alike")
+    def alike(key: Key) -> dict[int, str]:
+        return store.dates_of_task(store.reading(key).details)
+
     @router.get("/readings/{key}/marks")
     def marks(key: Key) -> dict[str, Any]:
         with store.folder.lock:
-            given = {item: mark._asdict() for item, mark in store.reading(key).marks.items()}
-            return {"marks": given, "row": store.rows(key=key)[0]}
+            reading, (row,) = store.reading(key), store.rows(key=key)
+        given = {item: mark._asdict() for item, mark in reading.marks.items()}
+        return {"marks": given, "row": row, "either_time": reading.either_time}
 
     return router
 
@@ -135,20 +149,23 @@ def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
 def _changes(store: ClassStore, backlog: Backlog, scorer: Scorer) -> APIRouter:
     router = APIRouter()
 
-    def checked(task: Task) -> tuple[str, float | None]:
-        passage = "\n".join(task.passage.strip().splitlines())
+    def passage_in(text: str) -> str:
+        passage = "\n".join(text.strip().splitlines())
         parse_prompt(passage, scorer.lexicon)
-        return passage, parse_timed(task.timed) if task.timed else None
+        return passage
 
-    @router.post("/tasks", status_code=204)
-    def check(task: Task) -> None:
+    def checked(task: Task) -> tuple[str, float | None]:
+        return passage_in(task.passage), _seconds_in(task.timed)
+
+    @router.post("/tasks")
+    def check(task: Task) -> dict[str, float | None]:
         """So that a bad passage is told before a pupil has read it."""
-        checked(task)
+        return {"seconds": checked(task)[1]}
 
     @router.post("/plan")
     def label(
         paths: Annotated[Json[list[str]], Form()],
-        order: Annotated[DateOrder | None, Form()] = None,
+        answers: Annotated[Json[dict[str, str]] | None, Form()] = None,
         sheet: Annotated[UploadFile | None, File()] = None,
     ) -> Plan:
         if len(paths) > MAX_FILES:
@@ -158,31 +175,36 @@ def _changes(store: ClassStore, backlog: Backlog, scorer: Scorer) -> APIRouter:
             table = _read_sheet(sheet) if sheet else None
         except UserError as error:
             faults = [f"The spreadsheet is not used. {error}"]
-        result = plan(paths, store.pupils().values(), table, order)
+        result = plan(paths, store.pupils().values(), table, answers or {})
         result.notes += faults
         return result
 
     @router.post("/uploads")
     def add(upload: Annotated[Upload, File()]) -> dict[str, Any]:
-        (passage, timed), data = checked(upload), upload.audio.file.read()
-        load_audio(data)
-        date = upload.date or _day_recorded(data) or upload.file_date or datetime.date.today()
         name = PureWindowsPath(upload.audio.filename or "").name or "recording"
-        given = Details(upload.pupil or None, date, passage, timed)
+        if len(name) > MAX_FILE_NAME:
+            raise UserError(f"The file's name is over the limit of {MAX_FILE_NAME} characters.")
+        pupil, (passage, timed) = _name_in(upload.pupil), checked(upload)
+        load_audio(data := upload.audio.file.read())
+        given = Details(pupil, upload.date or _day_of(data, upload.file_date), passage, timed)
         key, is_new = store.add(data, name, given)
         stored = store.reading(key).details
         # She may have dropped the files again in order to name them.
-        if upload.pupil and not stored.pupil:
-            store.describe(
-                key, replace(stored, pupil=upload.pupil, date=upload.date or stored.date)
-            )
+        if pupil and not stored.pupil:
+            store.describe([key], pupil=pupil, date=upload.date or stored.date)
         backlog.wake()
         is_same_task = stored.has_task_of(given)
         return {"row": store.rows(key=key)[0], "is_new": is_new, "is_same_task": is_same_task}
 
-    @router.put("/readings/{key}", status_code=204)
-    def describe(key: Key, given: Described) -> None:
-        store.describe(key, Details(given.pupil or None, given.date, *checked(given)))
+    @router.patch("/readings", status_code=204)
+    def mend(given: Mending) -> None:
+        changes = given.model_dump(exclude={"keys"}, exclude_none=True)
+        readers = {"pupil": _name_in, "passage": passage_in, "timed": _seconds_in}
+        changes |= {name: read(changes[name]) for name, read in readers.items() if name in changes}
+        try:
+            store.describe(given.keys, **changes)
+        except MarksAtStakeError as error:
+            raise RefusedError(409, "marks_at_stake", str(error)) from None
         backlog.wake()
 
     @router.post("/readings/{key}/scoring", status_code=204)
@@ -200,15 +222,25 @@ def _changes(store: ClassStore, backlog: Backlog, scorer: Scorer) -> APIRouter:
 
     @router.put("/pupils/{key}")
     def rename(key: Key, given: Renaming) -> dict[str, int]:
-        if not given.name:
+        if not (name := _name_in(given.name)):
             raise UserError("A pupil needs a name.")
-        return {"key": store.rename_pupil(key, given.name)}
+        return {"key": store.rename_pupil(key, name)}
 
     @router.delete("/pupils/{key}", status_code=204)
     def delete_pupil(key: Key) -> None:
         store.delete_pupil(key)
 
     return router
+
+
+def _name_in(text: str) -> str | None:
+    if len(name := " ".join(text.split())) > MAX_NAME:
+        raise UserError(f"The pupil's name is over the limit of {MAX_NAME} characters.")
+    return name or None
+
+
+def _seconds_in(timed: str) -> float | None:
+    return parse_timed(timed) if timed else None
 
 
 def _read_sheet(sheet: UploadFile) -> Table:
@@ -222,9 +254,9 @@ def _read_sheet(sheet: UploadFile) -> Table:
             raise UserError(str(error).replace(str(path), sheet.filename or "It")) from None
 
 
-def _day_recorded(data: bytes) -> datetime.date | None:
-    """In this machine's time zone. Some recorders write 1904 or 1970."""
+def _day_of(data: bytes, file_date: datetime.date | None) -> datetime.date:
+    """In this machine's time zone. A recorder's clock may say 1904, 1970 or next year."""
+    days, today = [file_date], datetime.date.today()
     with suppress(ValueError, OverflowError, OSError):
-        day = datetime.datetime.fromisoformat(creation_time(data)).astimezone().date()
-        return day if day.year in YEARS else None
-    return None
+        days.insert(0, datetime.datetime.fromisoformat(creation_time(data)).astimezone().date())
+    return next((day for day in days if day and day.year in YEARS and day <= today), today)

@@ -48,7 +48,7 @@ def record_minutes(rows, folder):
         samples = np.tile(load_audio(row.audio), COPIES)[: SECONDS * RATE]
         if number % 2:
             samples = np.r_[say("Start here, and read aloud", voice="ljspeech"), samples]
-        encode(folder / f"Pupil {number} 2027-01-05.m4a", samples, "aac")
+        encode(folder / f"Pupil {number} 2025-01-05.m4a", samples, "aac")
     return "\n\n".join([rows[0].get("text")] * COPIES)
 
 
@@ -85,7 +85,7 @@ def fill_term(path):
         store = ClassStore(folder, Scorer.load().rubric)
         scored = [store.reading(row["key"]) for row in store.rows()]
         for number, own in zip(range(READINGS, TERM), itertools.cycle(scored), strict=False):
-            day = date(2027, 1, 6) + timedelta(2 * (number // PUPILS))
+            day = date(2025, 1, 6) + timedelta(2 * (number // PUPILS))
             details = replace(own.details, pupil=f"Pupil {number % PUPILS + 1}", date=day)
             data = folder.audio(own.audio).read_bytes() + b"%8d" % number
             key, _ = store.add(data, f"{details.pupil} {day}.m4a", details)

@@ -4,8 +4,12 @@ from sse_py.classroom.labels import plan, sheet_columns
 from sse_py.tables.table import read_table
 
 
-def labels(paths, known=(), sheet=None, order=None):
-    return [(own.pupil, own.date) for own in plan(paths, known, sheet, order).labels]
+def labels(paths, known=(), sheet=None, answers=()):
+    return [(own.pupil, own.date) for own in plan(paths, known, sheet, dict(answers)).labels]
+
+
+def pupils(names, known=(), answers=()):
+    return [pupil for pupil, _ in labels([f"{name}.m4a" for name in names], known, None, answers)]
 
 
 @pytest.fixture
@@ -25,7 +29,19 @@ def sheet(tmp_path):
         ("2027_01_05-Anne-Marie O'Neil (2).mp3", "Anne-Marie O'Neil", "2027-01-05"),
         ("05.01.2027/McKay take 2.wav", "McKay", "2027-01-05"),
         ("April 5 Jan 2027.m4a", "April", "2027-01-05"),
-        ("May Day 13-01-27.m4a", "May Day", "2027-01-13"),
+        ("May Day 13-01-2027.m4a", "May Day", "2027-01-13"),
+        ("2027-01-05/Amy 10.15.30.m4a", "Amy", "2027-01-05"),
+        ("Amy 5 Jan 2027-10-15-30.m4a", "Amy", "2027-01-05"),
+        ("03 April 2027-01-05.m4a", "April", "2027-01-05"),
+        ("01 April Jones.m4a", "April Jones", ""),
+        ("Amira - 5 April.m4a", "Amira", ""),
+        ("5th April Amira.m4a", "Amira", ""),
+        ("5 Feb Amira day 2.m4a", "Amira", ""),
+        ("Ben Day 2.m4a", "Ben Day", ""),
+        ("Voice Memo Memo Diaz.m4a", "Memo Diaz", ""),
+        ("Amira/fox.m4a", "Amira", ""),
+        ("Downloads/amira.m4a", "Amira", ""),
+        ("Spring/New Recording 12.m4a", "", ""),
         ("王小明 2027年1月5日.m4a", "王小明", "2027-01-05"),
         ("Zoe\u0308 - copy.m4a", "Zoë", ""),
         ("amira2.m4a", "Amira", ""),
@@ -48,6 +64,59 @@ def test_the_name_is_what_varies_between_the_files(pattern):
     assert [pupil for pupil, _ in labels(list(map(pattern.format, names)))] == names
 
 
+@pytest.mark.parametrize(
+    "names",
+    [
+        ["Li Wei", "Li Na", "Li Jun"],
+        ["Amira Khan", "Omar Khan", "Zara Khan"],
+        ["Sam A", "Sam B", "Sam C"],
+        ["Pupil 1", "Pupil 2", "Pupil 3"],
+        ["Anna", "Anna Lee"],
+    ],
+)
+def test_a_word_that_all_names_share_stays(names):
+    assert pupils(names) == names
+
+
+def test_a_shared_word_goes_if_she_says_so_or_it_hides_her_pupils():
+    names = ["amira_fox", "ben_lee_fox", "chen_fox"]
+    assert pupils(names) == ["Amira Fox", "Ben Lee Fox", "Chen Fox"]
+    assert pupils(names, answers={"shared fox": "no"}) == ["Amira", "Ben Lee", "Chen"]
+    assert pupils(names, ["AMIRA", "Ben Lee"]) == ["AMIRA", "Ben Lee", "Chen"]
+
+
+@pytest.mark.parametrize(
+    ("name", "pupil"),
+    [
+        ("Ben Day - The Fox", "Ben Day"),
+        ("The Fox (ben day)", "Ben Day"),
+        ("ben_day_2", "Ben Day"),
+        ("BenDay 2027-01-05 fox", "Ben Day"),
+        ("Ben Day/The Fox", "Ben Day"),
+        ("Jo Reading 1", "Jo Reading"),
+        ("sean o’neil", "Sean O'Neil"),
+        ("Ben Day Smith", "Ben Day Smith"),
+        ("Ben-Ali", "Ben-Ali"),
+    ],
+)
+def test_the_classs_own_pupils_are_matched_first(name, pupil):
+    assert pupils([name], ["Ben", "Ben Day", "Jo", "Jo Reading", "Sean O'Neil"]) == [pupil]
+
+
+def test_a_folder_of_them_all_is_not_taken_for_the_pupil_of_its_name():
+    names = ["Ben", "Chen", "Zed"]
+    assert pupils([f"April/{name}" for name in names], ["April", "Ben", "Chen"]) == names
+    assert pupils(["Amira/fox", "Ben"], ["Amira", "Ben", "Fox Lee"]) == ["Amira", "Ben"]
+
+
+@pytest.mark.parametrize("files", [["Fox", "Hen"], ["fox", "hen", "owl"]])
+def test_she_is_asked_where_files_and_folders_may_both_be_pupils(files):
+    names = [f"Amira/{name}" for name in files]
+    (question,) = plan([f"{name}.m4a" for name in names], [], None, {}).questions
+    assert (question.answer, set(pupils(names))) == (None, {""})
+    assert set(pupils(names, answers={question.key: "1"})) == {"Amira"}
+
+
 def test_a_known_pupil_keeps_their_spelling_and_is_not_taken_for_another():
     paths = ["zoe_muller.m4a", "Anna Lee.m4a", "汪明.m4a", "Søren/Recording 2.m4a"]
     found = labels(paths, ["Zoë Müller", "Anna", "王明", "Søren"])
@@ -65,25 +134,40 @@ def test_a_known_pupil_keeps_their_spelling_and_is_not_taken_for_another():
     ],
 )
 def test_a_spreadsheet_reads_the_same_however_it_was_saved(sheet, text):
-    found = plan(["w/Rec 1.m4a", "w/Rec 2.m4a"], [], sheet(text), None)
+    found = plan(["w/Rec 1.m4a", "w/Rec 2.m4a"], [], sheet(text), {})
     assert [(own.pupil, own.date, own.note) for own in found.labels] == [
         ("Amira Khan", "2027-01-05", ""),
         ("Ben Lee", "2027-01-13", ""),
     ]
-    assert (found.notes, found.ambiguous) == ([], None)
+    assert found.notes == found.questions == []
 
 
 def test_an_ambiguous_date_is_asked_about_and_not_guessed(sheet):
     table = sheet("file,name,date\na.m4a,Amira,05/01/2027\n")
-    found = plan(["a.m4a"], [], table, None)
-    assert (found.ambiguous, found.labels[0].date) == ("05/01/2027", "")
-    assert labels(["a.m4a"], sheet=table, order="day") == [("Amira", "2027-01-05")]
-    assert labels(["a.m4a"], sheet=table, order="month") == [("Amira", "2027-05-01")]
+    for answer, date in ((None, ""), ("day", "2027-01-05"), ("month", "2027-05-01")):
+        found = plan(["a.m4a"], [], table, {"order": answer})
+        assert [(found.labels[0].date, own.answer) for own in found.questions] == [(date, answer)]
+
+
+@pytest.mark.parametrize(
+    ("answer", "dates"),
+    [
+        (None, ["", ""]),
+        ("none", ["", ""]),
+        ("year", ["", "2027-01-05"]),
+        ("day", ["", "2005-01-27"]),
+        ("month", ["2030-10-15", ""]),
+    ],
+)
+def test_numbers_without_a_whole_year_are_a_date_only_if_she_says_so(answer, dates):
+    found = plan(["Amy 10.15.30.m4a", "Amy 27-01-05.m4a"], [], None, {"short dates": answer})
+    assert [(own.pupil, own.date) for own in found.labels] == [("Amy", date) for date in dates]
+    assert "The year: 27-01-05 is 5 Jan 2027" in found.questions[0].options.values()
 
 
 def test_all_that_a_spreadsheet_leaves_in_doubt_is_told(sheet):
     table = sheet("file,name,date\nx,Amira,\nb,Ben,\nb,Bea,\ngone,Gil,\nd,Dan,soon\n")
-    found = plan(["1/x.m4a", "2/x.m4a", "b.m4a", "d.m4a", "notes.pdf"], [], table, None)
+    found = plan(["1/x.m4a", "2/x.m4a", "b.m4a", "d.m4a", "notes.pdf"], [], table, {})
     assert [own.note for own in found.labels] == [
         *["It is not in the spreadsheet."] * 2,
         "The spreadsheet's rows 3, 4 differ.",

@@ -22,7 +22,10 @@ def test_a_stored_class_opens_with_its_marks_and_their_figures(tmp_path, scorer)
         store.mark(1, {}, "nobody")
         assert store.rows() == [stored]
         marks = {item: (mark.value, mark.given_by) for item, mark in store.reading(1).marks.items()}
-    assert (stored["pupil"], stored["date"], stored["rate"]["value"]) == ("Zoë", "2027-01-05", 8)
+    assert (stored["pupil"], stored["date"]) == ("Zoë", "2027-01-05")
+    # Her last word is the last but one, with time to spare, so the reading was finished.
+    assert (stored["reading"]["words_correct"], stored["counts"]["omitted"]) == (4, 1)
+    assert stored["reading"]["seconds"] < 2
     assert marks == {
         "word:3": ("told", "the teacher"),
         "last_word": (14, "the teacher"),

@@ -51,6 +51,12 @@ def mark(client, key, changes, by="the teacher"):
     )
 
 
+def mend(client, store, keys, **changes):
+    response = client.patch("readings", json={"keys": keys, **changes})
+    wait_until(lambda: not store.waiting())
+    return response
+
+
 def row(store, key):
     return store.rows(key=key)[0]
 
@@ -107,14 +113,18 @@ def test_lost_audio_costs_no_score_and_comes_back_with_its_file(teacher, store):
 def test_a_date_is_hers_or_else_the_recordings_or_else_the_files(teacher):
     stored = io.BytesIO()
     with av.open(stored, "w", format="mp4") as container:
-        container.metadata["creation_time"] = "2026-11-20T12:00:00Z"
+        container.metadata["creation_time"] = "2024-11-20T12:00:00Z"
         stream = container.add_stream("aac", rate=RATE, layout="mono")
         container.mux([*stream.encode(to_frame(say("answer"), RATE)), *stream.encode(None)])
     found = [
-        upload(teacher, data, file_date="2026-12-01").json()["row"]["date"]
-        for data in (stored.getvalue(), wav(say("answer")))
+        upload(teacher, data, file_date=day).json()["row"]["date"]
+        for data, day in (
+            (stored.getvalue(), "2024-12-01"),
+            (wav(say("answer")), "2024-12-01"),
+            (wav(say("answer the")), "2099-01-01"),
+        )
     ]
-    assert found == ["2026-11-20", "2026-12-01"]
+    assert found == ["2024-11-20", "2024-12-01", str(date.today())]
 
 
 def test_bad_input_is_refused_and_leaves_nothing(teacher, store, take):
@@ -123,7 +133,10 @@ def test_bad_input_is_refused_and_leaves_nothing(teacher, store, take):
     assert cause(upload(teacher, data, passage="!!!")) == (422, "bad_prompt")
     assert cause(upload(teacher, data, passage="word " * 2001)) == (413, "prompt_too_long")
     assert cause(upload(teacher, data, timed="1")) == (422, "bad_timed")
+    assert "limit of 255" in upload(teacher, data, "a" * 3000 + ".wav").text
+    assert "limit of 100" in upload(teacher, data, pupil="a" * 101).text
     for changes in (
+        {"time": "spare"},
         {TELEPHONE: "correct", "word:1": "told"},
         {TELEPHONE: "late"},
         {"last_word": 999},
@@ -131,7 +144,8 @@ def test_bad_input_is_refused_and_leaves_nothing(teacher, store, take):
         {"score:total": "high"},
     ):
         assert mark(teacher, 1, changes).status_code == 422
-    assert cause(teacher.get("readings/99")) == (404, "not_found")
+    for path in ("readings/99", "readings/abc", "readings/-1/marks", "pupils/1.5"):
+        assert cause(teacher.get(path)) == (404, "not_found")
     sheet = {"sheet": ("marks.csv", b"no,header\n1,2")}
     planned = teacher.post("plan", data={"paths": '["Ben.wav"]'}, files=sheet).json()
     assert "not used. marks.csv has no header" in planned["notes"][0]
@@ -171,19 +185,52 @@ def test_every_mark_is_kept_with_its_giver_and_belongs_to_its_passage(teacher, s
     words = [w for sound in teacher.get("pupils/1").json()["sounds"] for w in sound["words"]]
     assert "telephone" not in words
     stale = {"passage": store.reading(1).passage_key}
-    details = {"pupil": "Zoë", "date": "2027-01-05", "timed": "30"}
-    teacher.put("readings/1", json={**details, "passage": "Answer the telephone, then come back."})
-    wait_until(lambda: not store.waiting())
+    other = "The cat sat on the mat."
+    assert cause(mend(teacher, store, [2, 1], passage=other)) == (409, "marks_at_stake")
+    assert store.tasks() == [(PASSAGE, 30)]
+    mend(teacher, store, [1], passage=other, may_leave_marks=True)
     assert row(store, 1)["changed_words"] == 0
     assert "another passage" in teacher.patch("readings/1/marks", params=stale, json={}).text
-    teacher.put("readings/1", json={**details, "passage": PASSAGE})
-    wait_until(lambda: not store.waiting())
+    mend(teacher, store, [1], passage=PASSAGE)
     assert row(store, 1) == marked
+
+
+def test_her_marks_and_scores_follow_their_words_through_an_edit(teacher, store):
+    def given(passage):
+        last = passage.index("back")
+        return {f"word:{passage.index('telephone')}": "told", "last_word": last, "score:total": 4}
+
+    def stored():
+        return {item: own.value for item, own in store.reading(1).marks.items()}
+
+    mark(teacher, 1, given(PASSAGE), by="Ms Lee")
+    before = store.reading(1).marks["score:total"]
+    edited = "“Answer   THE telephone!”\nThen come back, and sit down with all the others!"
+    assert mend(teacher, store, [1], passage=edited).status_code == 204
+    assert (stored(), store.reading(1).marks["score:total"]) == (given(edited), before)
+    assert (store.reading(1).assessment.text, row(store, 1)["counts"]["told"]) == (edited, 1)
+    mark(teacher, 1, {"last_word": None, "score:total": 5})
+    mend(teacher, store, [1], passage=PASSAGE)
+    assert stored() == {TELEPHONE: "told", "score:total": 5}
+    refused = mend(teacher, store, [1], passage=PASSAGE.replace("telephone", "door"))
+    assert "1 of your marks" in refused.text
+
+
+def test_the_desk_flags_the_readings_that_the_lists_show_as_needing_a_listen(teacher, store):
+    def flagged():
+        desk = teacher.get("review").json()["recordings"]
+        listed = {str(r["key"]) for r in store.rows() if r["status"] in ("review", "off_prompt")}
+        assert {own["key"] for own in desk if own["flagged"]} == listed
+        return listed
+
+    assert "3" in flagged()
+    teacher.patch("review/recordings/3/scores", json={"total": 2})
+    assert "3" not in flagged()
 
 
 def test_a_score_for_a_passage_that_has_changed_meanwhile_is_dropped(store):
     scored = store.reading(1)
-    store.describe(1, Details("Zoë", date(2027, 1, 5), "Another passage", None))
+    store.describe([1], passage="Another passage")
     store.keep_assessment(scored, scored.assessment)
     assert store.waiting() == [1]
 

@@ -170,4 +170,4 @@ def test_without_its_opener_a_class_gets_a_new_token(page, server):
     page.get_by_role("button", name="Delete this pupil").click()
     server.restart()
     page.reload()
-    expect(page.locator("#token-fault")).to_contain_text("That token is wrong")
+    expect(page.get_by_role("heading", name="This class is private")).to_be_visible()

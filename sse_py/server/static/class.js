@@ -4,7 +4,6 @@
 
 const CLASS = "../v1/class";
 const POLL_MILLISECONDS = { busy: 1000, idle: 5000 };
-const PASSAGE_LABEL = 40;
 const links = { reading: (key) => `reading?id=${key}`, pupil: (key) => `pupil?id=${key}`, all: "readings" };
 const pageKey = Number(new URLSearchParams(location.search).get("id"));
 
@@ -17,16 +16,24 @@ function takeToken() {
   return true;
 }
 
-// Starts a page. `open` gets the class's name, rubric, pupils and passages. It may return a
+// Starts a page. `open` gets the class's name, rubric, pupils and tasks. It may return a
 // function, which is called whenever scoring has moved on.
 function openClassPage(open) {
   attempt(async () => {
     const progress = await fetched(`${CLASS}/progress`);
-    const overview = await fetched(`${CLASS}/overview`);
-    refill(byId("known-pupils"), overview.pupils.map((value) => element("option", { value })));
-    scoringWatch.refresh = await open(overview);
+    scoringWatch.refresh = await open(await loadOverview());
     scoringWatch.show(progress);
   });
+}
+
+// The class's pupils, by the keys of their names.
+let knownPupils = new Map();
+
+async function loadOverview() {
+  const overview = await fetched(`${CLASS}/overview`);
+  knownPupils = new Map(overview.pupils.map((name) => [nameKey(name), name]));
+  refill(byId("known-pupils"), overview.pupils.map((value) => element("option", { value })));
+  return overview;
 }
 
 const scoringWatch = {
@@ -59,33 +66,6 @@ const scoringWatch = {
       byId("scoring-text").textContent = "The server is away. Scoring goes on when it is started again.";
       this.again("busy");
     }
-  },
-};
-
-// The passage and its time, on the pages that ask for them.
-const taskForm = {
-  connect(passages) {
-    const label = (text) => (text.length > PASSAGE_LABEL ? `${text.slice(0, PASSAGE_LABEL)}…` : text);
-    const options = passages.map((text, value) => element("option", { value }, label(text)));
-    refill(byId("earlier"), element("option", { value: "" }, "Use an earlier passage"), options).hidden = !passages.length;
-    byId("earlier").onchange = ({ target }) => target.value && (byId("passage").value = passages[target.value]);
-    byId("is-timed").onchange = () => (byId("time").hidden = !byId("is-timed").checked);
-    byId("is-timed").onchange();
-  },
-
-  fill(passage, timed) {
-    byId("passage").value = passage;
-    byId("is-timed").checked = Boolean(timed);
-    byId("seconds").value = timed ?? 60;
-    byId("is-timed").onchange();
-  },
-
-  read() {
-    const [passage, seconds] = [byId("passage").value, byId("seconds").value.trim()];
-    const missing = !passage.trim() ? "passage" : byId("is-timed").checked && !seconds && "seconds";
-    if (!missing) return { passage, timed: byId("is-timed").checked ? seconds : "" };
-    byId(missing).focus();
-    throw new Error(missing === "passage" ? "Paste the passage first." : "Give the seconds of the timed reading.");
   },
 };
 

@@ -8,12 +8,15 @@ const offered = new Map();
 // The rows of the list. A `stage` is "ready", "sending", "refused" or "added".
 let entries = [];
 let sheet = null;
-let dateOrder = null;
+// What the drop leaves in doubt, and her answers by each question's key.
+let questions = [];
+let answers = {};
+// The batch that was added last, which she may still give another passage or time.
+let latest = [];
 let isSending = false;
 let planning = Promise.resolve();
 
 const ready = () => entries.filter(({ stage }) => stage === "ready");
-const localDay = (time) => new Date(time - new Date(time).getTimezoneOffset() * 60000).toISOString().slice(0, 10);
 
 // So that she can hear whose "New Recording 7" is. A second click stops it.
 const player = new Audio();
@@ -34,10 +37,14 @@ function newEntry(path, file) {
   const remove = element("button", { type: "button", "aria-label": `Leave out ${path}` }, "✕");
   const note = element("span", { class: "note" });
   const play = element("button", { type: "button", class: "file", "aria-label": `Play ${path}` }, `▶ ${path}`);
-  const item = element("li", {}, play, pupil, date, remove, note);
-  const entry = { path, file, stage: "ready", pupil, date, note, item };
-  // What she has typed outlasts a spreadsheet or more files.
-  for (const input of [pupil, date]) input.oninput = () => (input.dataset.typed = true);
+  const doubts = element("span", { class: "note doubts" });
+  const item = element("li", {}, play, pupil, date, remove, doubts, note);
+  const entry = { path, file, stage: "ready", pupil, date, doubts, note, item };
+  item.oninput = ({ target }) => {
+    // What she has typed outlasts a spreadsheet or more files.
+    target.dataset.typed = true;
+    showDoubts(entry);
+  };
   play.onclick = () => preview(entry);
   remove.onclick = () => {
     if (entry.stage === "sending") return;
@@ -62,6 +69,46 @@ function tell(entry, text, isFault = false) {
   entry.note.classList.toggle("unsaved", isFault);
 }
 
+function showDoubts({ pupil, date, doubts }) {
+  doubts.textContent = pupil.disabled ? "" : doubtsAbout(pupil.value, date.value);
+}
+
+function showQuestions() {
+  const focused = byId("questions").querySelector(":focus");
+  const choice = ({ key, answer }, [value, label]) => {
+    const input = Object.assign(element("input", { type: "radio", name: key, value }), { checked: value === answer });
+    return element("label", {}, input, ` ${label}`);
+  };
+  const asked = (question) =>
+    element(
+      "fieldset",
+      { class: question.answer ? "question" : "question notice" },
+      element("legend", {}, question.text),
+      Object.entries(question.options).map((option) => choice(question, option)),
+    );
+  refill(byId("questions"), questions.map(asked));
+  [...byId("questions").querySelectorAll("input")].find(({ name, value }) => name === focused?.name && value === focused.value)?.focus();
+}
+
+// Those of the latest batch whose passage or time is not the one in the form.
+function outdated() {
+  const task = JSON.stringify(taskForm.values);
+  return ready().length || isSending ? [] : latest.filter((entry) => JSON.stringify(entry.given) !== task);
+}
+
+function offerMending() {
+  const { length } = outdated();
+  byId("mend").hidden = !length;
+  byId("mend").textContent = `Give ${counted(length, "reading")} below the passage and the time above`;
+}
+
+async function mendLatest() {
+  const [task, chosen] = [taskForm.read(), outdated()];
+  if (!(await mend(chosen.map(({ row }) => row.key), task))) return;
+  for (const entry of chosen) showAdded(Object.assign(entry, { given: task }), { ...entry.row, status: "waiting" });
+  await scoringWatch.look(true);
+}
+
 function showBatch() {
   const count = (stage) => entries.filter((entry) => entry.stage === stage).length;
   const known = entries.filter((entry) => entry.stage === "added" && !entry.is_new).length;
@@ -79,6 +126,7 @@ function showBatch() {
     isSending && `${count("ready") + count("sending")} to go, so keep this page open.`,
   ];
   byId("outcome").textContent = told.filter(Boolean).join(" ");
+  offerMending();
 }
 
 function offer(files) {
@@ -100,16 +148,18 @@ function offer(files) {
 function replan(ownNotes = []) {
   const plan = async () => {
     const paths = JSON.stringify([...offered.keys()]);
-    const { labels, notes, ambiguous } = await posted(`${CLASS}/plan`, { paths, sheet, order: dateOrder });
+    const { labels, notes, ...found } = await posted(`${CLASS}/plan`, { paths, sheet, answers: JSON.stringify(answers) });
+    await loadOverview();
     const waiting = new Map(entries.filter(({ stage }) => ["ready", "sending"].includes(stage)).map((own) => [own.path, own]));
     for (const label of labels.filter(({ path }) => offered.has(path))) {
       const entry = waiting.get(label.path) ?? newEntry(label.path, offered.get(label.path));
       for (const name of ["pupil", "date"]) if (!entry[name].dataset.typed) entry[name].value = label[name];
       tell(entry, label.note);
+      showDoubts(entry);
     }
     refill(byId("notes"), [...ownNotes, ...notes].map((note) => element("p", { class: "notice" }, note)));
-    byId("order").hidden = !ambiguous;
-    byId("ambiguous").textContent = ambiguous;
+    questions = found.questions;
+    showQuestions();
     showBatch();
     byId("batch").scrollIntoView({ block: "nearest" });
   };
@@ -118,7 +168,7 @@ function replan(ownNotes = []) {
 
 function showAdded(entry, row) {
   const name = [row.pupil ?? "No name", shownDate(row.date)].join(", ");
-  const again = entry.is_same_task ? "It was here already." : "It was here already, with another passage or time. You can change those on its page.";
+  const again = entry.given ? "It was here already." : "It was here already, with another passage or time.";
   const hadFocus = entry.item.contains(document.activeElement);
   const link = element("a", { href: links.reading(row.key) }, name);
   entry.row = row;
@@ -144,7 +194,7 @@ async function upload(entry, task) {
     const fileDate = localDay(file.lastModified);
     const described = { pupil: entry.pupil.value, date: entry.date.value, file_date: fileDate > "1990" && fileDate < "2100" && fileDate };
     const { row, ...found } = await posted(`${CLASS}/uploads`, { ...task, ...described, audio: new File([bytes], file.name) });
-    Object.assign(entry, found, { stage: "added" });
+    Object.assign(entry, found, { stage: "added", given: found.is_same_task ? task : null });
     showAdded(entry, row);
     scoringWatch.again("busy");
   } catch (error) {
@@ -153,16 +203,17 @@ async function upload(entry, task) {
     tell(entry, entry.stage === "refused" ? error.message : "Not added yet.", true);
     if (entry.stage === "ready") throw error;
     entry.pupil.disabled = entry.date.disabled = true;
+    showDoubts(entry);
   } finally {
     if (entry.stage !== "ready") offered.delete(entry.path);
     showBatch();
   }
 }
 
+// The form's task, and its time in seconds.
 async function checkedTask() {
   const task = taskForm.read();
-  await send("POST", `${CLASS}/tasks`, task);
-  return task;
+  return { task, ...(await (await send("POST", `${CLASS}/tasks`, task)).json()) };
 }
 
 async function addAll() {
@@ -172,17 +223,18 @@ async function addAll() {
   try {
     await planning.catch(() => {});
     const batch = ready();
-    if (!byId("order").hidden && batch.some(({ date, task }) => !task && !date.value)) {
-      throw new Error("First say whether the day or the month comes first in the dates.");
-    }
+    const open = questions.find(({ answer, about }) => !answer && batch.some((entry) => !entry.task && !entry[about].value));
+    if (open) throw new Error(`First answer this: ${open.text}`);
     if (!batch.every(({ date }) => date.reportValidity())) return;
-    const task = batch.every((entry) => entry.task) ? null : await checkedTask();
+    const { task } = batch.every((entry) => entry.task) ? {} : await checkedTask();
+    if (!acceptsDates(batch.map(({ date }) => date.value))) return;
     for (const entry of batch) if (entries.includes(entry)) await upload(entry, entry.task ?? task);
+    latest = batch.filter((entry) => entry.row && !entry.task);
     if (ready().length) return;
     // The next batch starts afresh.
     offered.clear();
-    sheet = dateOrder = null;
-    byId("order").hidden = true;
+    [sheet, questions, answers] = [null, [], {}];
+    showQuestions();
     byId("one-date").value = "";
     entries.find((entry) => batch.includes(entry) && entry.row)?.item.querySelector("a").focus();
   } finally {
@@ -191,45 +243,8 @@ async function addAll() {
   }
 }
 
-// A take keeps the passage that was read, and stays in the list until the server has it.
-let take = null;
-const microphone = new Microphone({
-  onChange() {
-    const isRecording = microphone.state === "recording";
-    const started = Date.now();
-    const tick = () => (byId("clock").textContent = `Recording, ${Math.floor((Date.now() - started) / 1000)} s`);
-    clearInterval(take.clock);
-    byId("record").textContent = isRecording ? "■ Stop and score" : "● Record";
-    byId("to-read").hidden = !isRecording;
-    byId("clock").textContent = isRecording ? tick() : "";
-    if (!isRecording) return;
-    take.clock = setInterval(tick, 500);
-    byId("to-read").textContent = take.task.passage;
-    byId("recording").scrollIntoView();
-  },
-  onTake(sound) {
-    const name = `${take.pupil} ${localDay(Date.now())}.${sound.type.match(/ogg|mp4/)?.[0] ?? "webm"}`.replace(/[/\\]/g, " ");
-    const entry = Object.assign(newEntry(name, new File([sound], name)), { task: take.task });
-    [entry.pupil.value, entry.date.value] = [take.pupil, localDay(Date.now())];
-    byId("reader").value = "";
-    byId("reader").focus();
-    attempt(() => upload(entry, entry.task), byId("batch-fault"));
-  },
-});
-
-async function record() {
-  if (microphone.state) return microphone.stop();
-  const task = await checkedTask();
-  const pupil = byId("reader").value.trim();
-  byId(pupil ? "record" : "reader").focus();
-  if (!pupil) throw new Error("Give the pupil's name first.");
-  if (microphone.state) return;
-  take = { task, pupil };
-  await microphone.start();
-}
-
-openClassPage(({ passages }) => {
-  taskForm.connect(passages);
+openClassPage(({ tasks }) => {
+  taskForm.connect(tasks);
   return async () => {
     const waiting = entries.filter(({ row }) => row?.status === "waiting");
     const rows = new Map(waiting.length ? (await fetched(`${CLASS}/readings`)).map((row) => [row.key, row]) : []);
@@ -246,18 +261,17 @@ chooseWith(byId("choose-sheet"), byId("sheet"), ([file]) => {
   attempt(replan);
 });
 acceptDrops((transfer) => attempt(async () => offer(await droppedFiles(transfer))));
-byId("order").onclick = ({ target }) => {
-  if (!target.value) return;
-  dateOrder = target.value;
-  byId("add").focus();
+byId("questions").onchange = ({ target }) => {
+  answers[target.name] = target.value;
   attempt(replan, byId("batch-fault"));
 };
 byId("one-date").onchange = ({ target }) => {
-  for (const { date } of target.value ? ready() : []) [date.value, date.dataset.typed] = [target.value, true];
+  for (const entry of target.value ? ready() : []) {
+    [entry.date.value, entry.date.dataset.typed] = [target.value, true];
+    showDoubts(entry);
+  }
 };
 byId("add").onclick = () => attempt(addAll, byId("batch-fault"));
-byId("recording").onsubmit = (event) => {
-  event.preventDefault();
-  attempt(record, byId("record-fault"));
-};
-guardUnsaved(() => microphone.state || isSending || entries.some(({ stage }) => ["ready", "sending"].includes(stage)));
+byId("task").oninput = byId("task").onchange = offerMending;
+byId("mend").onclick = () => attempt(mendLatest, byId("batch-fault"));
+guardUnsaved(() => isSending || entries.some(({ stage }) => ["ready", "sending"].includes(stage)));

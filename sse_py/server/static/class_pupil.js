@@ -17,9 +17,9 @@ openClassPage(async ({ rubric }) => {
 
 async function rename() {
   const name = byId("new-name").value;
-  const key = (text) => text.normalize("NFKC").toLowerCase().split(/\s+/).join(" ").trim();
-  const other = (await fetched(`${CLASS}/overview`)).pupils.find((own) => own !== pupil.name && key(own) === key(name));
-  if (other && !confirm(`${other} is in the class already. Join the readings of ${pupil.name} to theirs?`)) return;
+  await loadOverview();
+  const other = knownPupils.get(nameKey(name));
+  if (other && other !== pupil.name && !confirm(`${other} is in the class already. Join the readings of ${pupil.name} to theirs?`)) return;
   const renamed = await (await send("PUT", PUPIL, { name })).json();
   location.replace(links.pupil(renamed.key));
 }

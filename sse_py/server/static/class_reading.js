@@ -7,6 +7,8 @@ const ERRORS = ["misread", "omitted", "told", "late"];
 let model = null;
 let row = null;
 let given = {};
+// Its counts over the time "given" and over the time "taken", if it ended early.
+let eitherTime = {};
 let record = null;
 let audio = null;
 let playWord = null;
@@ -17,26 +19,47 @@ const marks = new Marks({
   onChange: showRecord,
   addressOf: () => `${READING}/marks${markerQuery({ passage: model.passage_key })}`,
   async load(options) {
-    ({ row, marks: given } = await fetched(`${READING}/marks`, options));
+    ({ row, marks: given, either_time: eitherTime } = await fetched(`${READING}/marks`, options));
     return { [pageKey]: Object.fromEntries(Object.entries(given).map(([item, { value }]) => [item, value])) };
   },
 });
 const ownMarks = { get: (item) => marks.get(pageKey, item), set: (item, value) => marks.set(pageKey, item, value) };
 
+const wholeRate = (reading) => Math.round(rateOf({ rate: row.rate, reading }).value);
+const shownSeconds = ({ seconds }) => `${Number(seconds.toFixed(1))} s`;
+
+// Until she chooses, the time given counts, and the other rate stands beside it.
+function showEitherTime() {
+  const chosen = ownMarks.get("time");
+  byId("either-time").hidden = !eitherTime.taken;
+  for (const input of eitherTime.taken ? byId("either-time").elements : []) {
+    const reading = eitherTime[input.value];
+    input.checked = input.value === chosen;
+    input.nextElementSibling.textContent = `${wholeRate(reading)} a minute, over the ${shownSeconds(reading)}`;
+  }
+}
+
+function timeOfRate() {
+  const [{ taken }, chosen] = [eitherTime, given.time?.value];
+  if (!taken) return `, over ${shownSeconds(row.reading)}`;
+  const other = chosen ? "" : `, or ${wholeRate(taken)} over the ${shownSeconds(taken)} taken`;
+  return `, over the ${shownSeconds(row.reading)} ${chosen ?? "given"}${other}`;
+}
+
 function showFigures() {
   const tile = (value, ...label) => element("li", { class: "card" }, element("strong", {}, value), ...label);
-  const { reading, counts, rate } = row;
+  const { reading, counts } = row;
   if (!reading) {
     byId("running").textContent = "";
     return refill(byId("figures"), tile("–", "No word is marked as read. Choose “Last word”, and click the last one."));
   }
   const kinds = ERRORS.filter((mark) => counts[mark]).map((mark) => `${counts[mark]} ${MARK_NAMES[mark]}`);
   const errors = reading.words_attempted - reading.words_correct;
-  const percent = `${Math.round(reading.percent_correct)}%`;
-  byId("running").textContent = `${Math.round(rate.value)} a minute, ${percent} correct`;
+  const percent = `${Math.round(percentOf(row))}%`;
+  byId("running").textContent = `${wholeRate(reading)} a minute, ${percent} correct`;
   refill(
     byId("figures"),
-    tile(`${Math.round(rate.value)}`, RATE.toLowerCase(), `, over ${Math.round(reading.seconds)} s`),
+    tile(wholeRate(reading), RATE.toLowerCase(), timeOfRate()),
     tile(percent, `correct: ${reading.words_correct} of ${counted(reading.words_attempted, "word")} read`),
     tile(
       errors,
@@ -64,13 +87,15 @@ function showDetail() {
 
 function showRecord() {
   if (!row) return;
-  const timed = row.timed ? `timed, ${row.timed} s` : "untimed";
   byId("name").textContent = row.pupil ?? "No name";
-  byId("about").textContent = [shownDate(row.date), timed, row.name].join(" · ");
+  byId("about").textContent = [shownDate(row.date), shownTime(row.timed), row.name].join(" · ");
   document.title = `${row.pupil ?? row.name}, ${shownDate(row.date)}`;
+  detailsForm.follow(row);
   if (!record || row.status === "waiting") return;
+  record.isFinished = row.reading?.words_attempted === record.words.length;
   record.draw();
   showFigures();
+  showEitherTime();
   showDetail();
   const byPerson = Object.entries(row.scores).filter(([, score]) => !("low" in score));
   const scores = model.model_last < 0 ? null : model.assessment.scores;
@@ -131,15 +156,16 @@ async function change(request) {
   byId("details-saved").textContent = "";
   await marks.sync();
   if (marks.unsaved.size) throw new Error("Some marks are not saved yet, so nothing was changed.");
-  await request();
+  if (!(await request())) return false;
   await load();
   await scoringWatch.look(true);
+  return true;
 }
 
 async function saveDetails() {
-  await change(() => send("PUT", READING, { ...taskForm.read(), pupil: byId("pupil").value, date: byId("date").value }));
+  if (!(await change(() => detailsForm.save(pageKey)))) return;
+  await showDetails(await loadOverview());
   byId("details-saved").textContent = "Saved.";
-  await showWays();
 }
 
 async function remove() {
@@ -150,9 +176,9 @@ async function remove() {
   location.replace(row.pupil_key && others.some((own) => own.pupil_key === row.pupil_key) ? links.pupil(row.pupil_key) : "./");
 }
 
-let rubric = null;
-
-async function showWays() {
+async function showDetails({ rubric, tasks }) {
+  taskForm.connect(tasks);
+  await detailsForm.fill(row, model.passage);
   showNeighbours(byId("neighbours"), { rubric, rows: await fetched(`${CLASS}/readings`) }, pageKey, links);
 }
 
@@ -165,6 +191,7 @@ refill(
 byId("pens").onchange = ({ target }) => (record.pen = target.value);
 byId("play").onclick = () => (audio.paused ? audio.play().catch(() => {}) : audio.pause());
 byId("heard").onchange = ({ target }) => ownMarks.set("heard", target.checked ? 1 : null);
+byId("either-time").onchange = ({ target }) => ownMarks.set("time", target.value);
 byId("print").onclick = () =>
   attempt(async () => {
     await marks.sync();
@@ -172,7 +199,10 @@ byId("print").onclick = () =>
     print();
   });
 window.addEventListener("beforeprint", () => fitToPage(byId("words"), byId("unread")));
-byId("details").oninput = () => (byId("details-saved").textContent = "");
+byId("details").oninput = () => {
+  byId("details-saved").textContent = "";
+  detailsForm.showDoubts();
+};
 byId("details").onsubmit = (event) => {
   event.preventDefault();
   attempt(saveDetails, byId("details-fault"));
@@ -180,12 +210,7 @@ byId("details").onsubmit = (event) => {
 byId("again").onclick = () => attempt(() => change(() => call(`${READING}/scoring`, { method: "POST" })), byId("details-fault"));
 byId("delete").onclick = () => attempt(remove, byId("details-fault"));
 openClassPage(async (overview) => {
-  rubric = overview.rubric;
   await load();
-  taskForm.connect(overview.passages);
-  taskForm.fill(model.passage, row.timed);
-  [byId("pupil").value, byId("date").value] = [row.pupil ?? "", row.date];
-  byId("details").hidden = false;
-  await showWays();
+  await showDetails(overview);
   return () => model.assessment || load();
 });

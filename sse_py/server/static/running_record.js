@@ -25,20 +25,23 @@ const MAX_INSERTED_SOUNDS = 10;
 // The passage, with what was said above each miscue. `marks` has `get(item)` and `set(item, value)`.
 class RunningRecord {
   pen = "misread";
+  // A timed reader who stops just short of the end has finished, and has omitted the rest.
+  isFinished = false;
   #chosen = 0;
 
   constructor(holder, { assessment, passage, model_marks: modelMarks, model_last: modelLast }, marks, { onAct, onPlay }) {
     Object.assign(this, { modelMarks, modelLast, marks, onAct, onPlay, words: [] });
     // Offsets count code points.
     const characters = [...passage];
-    let end = 0;
+    let previous = null;
     const parts = assessment.words.flatMap((word, place) => {
       // The first try of a self-correction stands above its word.
       const isFirstTry = word.error === "repeated" && assessment.words[place + 1]?.error === "self_corrected";
       if (word.offset === null) return modelLast < 0 || isFirstTry ? [] : this.#extra(word);
-      const startsLine = end > 0 && /\n\s*\n/.test(characters.slice(end, word.offset).join(""));
-      end = word.offset + [...word.text].length;
-      return [startsLine && element("span", { class: "new-line" }), this.#word(word)];
+      // From the start of the word before, which may itself be broken over two lines.
+      const breaks = characters.slice(previous ?? word.offset, word.offset).join("").match(/\n(\s*\n)?/);
+      previous = word.offset;
+      return [breaks && element("span", { class: breaks[1] ? "line-end verse-end" : "line-end" }), this.#word(word)];
     });
     refill(holder, parts);
     holder.onkeydown = (event) => this.#press(event);
@@ -54,14 +57,15 @@ class RunningRecord {
   }
 
   markOf({ offset }) {
-    return offset > this.last ? "not_reached" : (this.marks.get(`word:${offset}`) ?? this.modelMarks[offset]);
+    if (offset > this.last) return this.isFinished ? "omitted" : "not_reached";
+    return this.marks.get(`word:${offset}`) ?? this.modelMarks[offset];
   }
 
   draw() {
     const last = this.last;
     for (const { word, button, above } of this.words) {
       const mark = this.markOf(word);
-      const isOwn = mark !== "not_reached" && this.marks.get(`word:${word.offset}`) !== null;
+      const isOwn = word.offset <= last && this.marks.get(`word:${word.offset}`) !== null;
       const said = this.#said(word, mark);
       const classes = ["token", mark, isOwn && "own", word.offset === last && "last"].filter(Boolean).join(" ");
       if (button.className === classes) continue;
