@@ -13,6 +13,8 @@ class Marks {
   #waiting = 0;
   #retry;
   #wasRead = false;
+  // Why the server would not have a change. It is the fault until the next one is made.
+  #refusal = null;
 
   // `addressOf` a recording is where its changes go, and `load` gets all that is stored.
   constructor({ onChange, addressOf, load }) {
@@ -33,6 +35,7 @@ class Marks {
   }
 
   set(key, item, value) {
+    this.#refusal = null;
     this.unsaved.set(key, { ...this.unsaved.get(key), [item]: value });
     this.sync();
   }
@@ -43,7 +46,7 @@ class Marks {
     this.#waiting += 1;
     this.#exchanges = this.#exchanges.then(async () => {
       // Where more are waiting, the last does the work of all.
-      if (this.#waiting === 1) this.fault = await this.#exchange().then(() => null, (error) => error.message);
+      if (this.#waiting === 1) this.fault = await this.#exchange().then(() => this.#refusal, (error) => error.message);
       this.#waiting -= 1;
       if (this.fault && !this.#waiting && this.unsaved.size) {
         this.#retry = setTimeout(() => this.sync(), RETRY_MILLISECONDS);
@@ -57,7 +60,15 @@ class Marks {
   async #exchange() {
     const sent = [...this.unsaved];
     const patience = PATIENCE_MILLISECONDS;
-    for (const [key, changes] of sent) await send("PATCH", this.addressOf(key), changes, { keepalive: true, patience });
+    for (const [key, changes] of sent) {
+      // Each alone, so that one that is refused holds up no other.
+      for (const [item, value] of Object.entries(changes)) {
+        await send("PATCH", this.addressOf(key), { [item]: value }, { keepalive: true, patience }).catch((error) => {
+          if (!isRefusal(error) || error.status === 401) throw error;
+          this.#refusal = `A change was not saved. ${error.message}`;
+        });
+      }
+    }
     this.stored = await this.load({ patience });
     this.#wasRead = true;
     for (const [key, changes] of sent) if (this.unsaved.get(key) === changes) this.unsaved.delete(key);
