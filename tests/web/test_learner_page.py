@@ -10,10 +10,11 @@ from tests.speech import PASSAGE, save, say
 from tests.web.helpers import TEXT, serving
 
 TOKEN = "a-token-of-some-length"
-DROP = """([name, bytes]) => {
+DROP = """([name, bytes, place = "body"]) => {
     const dataTransfer = new DataTransfer();
     dataTransfer.items.add(new File([new Uint8Array(bytes)], name));
-    document.body.dispatchEvent(new DragEvent("drop", { dataTransfer, bubbles: true }));
+    const drop = new DragEvent("drop", { dataTransfer, bubbles: true });
+    document.querySelector(place).dispatchEvent(drop);
 }"""
 
 
@@ -64,6 +65,8 @@ def test_a_wrong_token_is_told_and_can_be_cancelled(page, scorer, take):
         page.locator("dialog").get_by_role("button", name="Cancel").click()
         expect(page.locator("#fault")).to_contain_text("needs its token")
         page.get_by_role("button", name="Score it again").click()
+        expect(page.locator("dialog")).to_be_visible()
+        expect(page.locator("#token-fault")).to_be_empty()
         page.locator("#token").fill(TOKEN)
         page.keyboard.press("Enter")
         expect(page.locator(".waveform")).to_be_visible()
@@ -135,7 +138,7 @@ def test_a_marked_word_is_tried_again_and_then_drilled(home, tmp_path):
     expect(home.get_by_role("button", name="Say it again")).to_be_focused()
     tries = home.locator("#tries-list li")
     for count, take in enumerate((vest, west), 2):
-        home.locator("#tries-file").set_input_files(take)
+        home.evaluate(DROP, [take.name, list(take.read_bytes()), "#tries h2"])
         expect(tries).to_have_count(count)
     expect(tries).to_contain_text(["/vɛst/", "“vest”", "/wɛst/"])
     expect(tries.locator(".word")).to_have_class(["word mispronounced"] * 2 + ["word none"])
@@ -148,3 +151,41 @@ def test_a_marked_word_is_tried_again_and_then_drilled(home, tmp_path):
     home.locator("#drill-file").set_input_files(save(tmp_path / "quiet.wav", [0.0] * 16000))
     expect(home.locator("#drill-fault")).to_contain_text("No speech")
     expect(home.locator("#drill-tally")).to_have_text("1 of 2 right")
+    expect(home.locator("#drill-verdict")).to_be_empty()
+    with home.context.expect_page() as opened:
+        home.get_by_role("link", name="API").click()
+    opened.value.close()
+    expect(home.locator("#subject")).to_contain_text("a.wav")
+
+
+def test_the_drill_calls_no_word_outside_its_pair_right(home, tmp_path):
+    home.get_by_label("Pair").select_option("light / right")
+    for said, verdict in (("night", "Not yet"), ("right", "Not yet"), ("light", "Right")):
+        take = save(tmp_path / f"{said}.wav", say(said))
+        home.evaluate(DROP, [take.name, list(take.read_bytes()), "#drill-word"])
+        expect(home.locator("#drill-verdict")).to_contain_text(verdict)
+    expect(home.locator("#drill-tally")).to_have_text("1 of 3 right")
+    expect(home.locator("#feedback")).to_be_empty()
+
+
+def test_a_slow_drill_counts_a_word_once_and_can_be_cancelled(home, answering, tmp_path):
+    take = save(tmp_path / "ship.wav", say("ship"))
+    home.locator("#drill-file").set_input_files(take)
+    home.get_by_role("button", name="Cancel").click()
+    expect(home.locator("#drill-progress")).to_be_empty()
+    for _ in range(2):
+        home.locator("#drill-file").set_input_files(take)
+    answering.set()
+    expect(home.locator("#drill-progress")).to_be_empty()
+    expect(home.locator("#drill-list li")).to_have_count(1)
+
+
+def test_a_double_click_begins_or_ends_one_take_and_a_notice_ends_with_its_cause(home):
+    home.locator("#record").dblclick(delay=40)
+    home.locator("#drill-say").click()
+    expect(home.locator("#drill-fault")).to_have_text("Stop the other recording first.")
+    home.wait_for_timeout(1000)
+    expect(home.locator("#progress")).to_have_text("Recording…")
+    home.locator("#record").dblclick(delay=40)
+    expect(home.locator("#subject")).to_contain_text("your recording")
+    expect(home.locator("#drill-fault")).to_be_empty()

@@ -5,7 +5,7 @@ const ADVICE = {
   no_speech: "Move closer to the microphone, and record again.",
 };
 
-const microphone = new Microphone({ onChange: showState, onTake: (take) => score(new File([take], "your recording")) });
+const microphone = new Microphone({ onStart: startOver, onChange: showState, onTake: (take) => score(new File([take], "your recording")) });
 let lastTake = null;
 // The one request whose answer may be shown.
 let scoring = null;
@@ -86,17 +86,17 @@ byId("text").oninput = () => {
 };
 window.addEventListener("resize", fitTextBox);
 window.addEventListener("pageshow", fitTextBox);
-byId("record").onclick = () => {
-  if (microphone.state) return microphone.stop();
-  if (!Microphone.inUse) startOver();
-  attempt(() => microphone.start());
-};
+byId("record").onclick = () => (microphone.state ? microphone.stop() : attempt(() => microphone.start()));
 byId("cancel").onclick = () => {
   startOver();
   byId("again").focus();
 };
 byId("again").onclick = () => score(lastTake);
 chooseWith(byId("choose"), byId("file"), ([file]) => score(file));
-acceptDrops(({ files }) => score(files[0]));
+acceptDrops(({ files: [file] }, target) => {
+  const practice = [triesCard, drillCard].find(({ section }) => section.contains(target));
+  if (practice) practice.use(file);
+  else score(file);
+});
 // A learner who is handed the teacher's tab cannot go back into the class.
 window.addEventListener("pageshow", () => sessionStorage.removeItem("class-token"));

@@ -3,39 +3,74 @@
 // The learner's practice: more tries at one word, and a drill on two words that sound alike.
 
 const WORD_SECONDS = 6;
-// Under this probability, the page does not claim to know which word was said.
-const SURE = 0.7;
 const PAIRS = [
   "ship sheep", "live leave", "bad bed", "cap cup", "full fool", "pen pin", "walk work", "light right",
   "think sink", "three tree", "they day", "vest west", "van fan", "night light", "sin sing", "sip zip",
   "chip ship", "pack back", "cap cab", "seat seed",
 ].map((pair) => pair.split(" "));
 
-// Connects a card's buttons. `task` is asked when a take begins, and its answer goes with the take.
-function practiceControls(name, task, judge) {
-  const [button, notice, progress] = ["say", "fault", "progress"].map((part) => byId(`${name}-${part}`));
+// A card that takes one word at a time. `task` is asked when a take begins, and says what is to be said.
+// `onHeard` gets the scorer's word, and its whole answer. A newer take drops one that is still being scored.
+function practiceCard(name, { task, onBegin = () => {}, onHeard }) {
+  const [button, cancel, notice, progress] = ["say", "cancel", "fault", "progress"].map((part) => byId(`${name}-${part}`));
   const label = button.textContent;
   let begun;
-  let listening = 0;
+  let scoring = null;
   const show = () => {
     const isRecording = microphone.state === "recording";
     button.textContent = isRecording ? "■ Stop" : label;
-    progress.textContent = isRecording ? "Recording…" : listening ? "Listening…" : "";
+    progress.textContent = isRecording ? "Recording…" : scoring ? "Listening…" : "";
+    cancel.hidden = !scoring;
   };
-  const submit = async (take, own) => {
-    listening += 1;
-    show();
-    await attempt(() => judge(take, own), notice);
-    listening -= 1;
+  const drop = () => {
+    scoring?.abort();
+    scoring = begun = null;
+    notice.textContent = "";
     show();
   };
-  const microphone = new Microphone({ onChange: show, onTake: (take) => submit(take, begun), seconds: WORD_SECONDS });
-  button.onclick = () => {
-    if (microphone.state) return microphone.stop();
+  const begin = () => {
+    drop();
     begun = task();
-    attempt(() => microphone.start(), notice);
+    onBegin();
   };
-  chooseWith(byId(`${name}-choose`), byId(`${name}-file`), ([file]) => submit(file, task()));
+  const submit = async (take) => {
+    if (!begun) return;
+    const [own, { signal }] = [begun, (scoring = new AbortController())];
+    show();
+    await attempt(async () => {
+      try {
+        const playable = await posted("v1/feedback", { ...own.fields, audio: take }, { signal });
+        if (!signal.aborted) onHeard(wordOf(playable.assessment, own.asked), playable);
+      } catch (error) {
+        if (!signal.aborted) throw error;
+      }
+    }, notice);
+    if (!signal.aborted) scoring = null;
+    show();
+  };
+  const use = (file) => {
+    if (microphone.state) return void (notice.textContent = `Stop the recording first, then choose ${file.name} again.`);
+    begin();
+    submit(file);
+  };
+  const microphone = new Microphone({ onStart: begin, onChange: show, onTake: submit, seconds: WORD_SECONDS });
+  button.onclick = () => (microphone.state ? microphone.stop() : attempt(() => microphone.start(), notice));
+  cancel.onclick = () => {
+    drop();
+    button.focus();
+  };
+  chooseWith(byId(`${name}-choose`), byId(`${name}-file`), ([file]) => use(file));
+  return { section: byId(name), use, drop };
+}
+
+const isCorrect = ({ error }) => ["none", "self_corrected"].includes(error);
+
+// The scorer's verdict on what was asked for: its first wrong word, if it has one.
+function wordOf({ status, scores, words, reasons }, asked) {
+  if (status === "off_prompt") throw new Error(`That did not sound like “${asked}”. Say it alone, and try again.`);
+  if (!scores) throw new Error(reasons[0].message);
+  const said = words.filter(({ offset }) => offset !== null);
+  return said.find((word) => !isCorrect(word)) ?? said[0];
 }
 
 // The word in hand, its sentence, and its tries by the word's place, so that she can go back to one.
@@ -43,12 +78,15 @@ let practised = null;
 let triesOf = new Map();
 
 function closeTries() {
+  triesCard.drop();
   for (const { audio } of [...triesOf.values()].flat()) URL.revokeObjectURL(audio);
   [practised, triesOf] = [null, new Map()];
   byId("tries").hidden = true;
 }
 
-const spelling = ({ text }) => text.replace(/^[^\p{L}\p{N}$€£¥]+|[^\p{L}\p{N}%]+$/gu, "") || text;
+const bare = (text) => text.replace(/^[^\p{L}\p{N}$€£¥]+|[^\p{L}\p{N}%]+$/gu, "") || text;
+// Without the hyphen that broke it over two lines.
+const spelling = ({ text }) => bare(text.replace(/\p{Pd}?\s+/gu, ""));
 
 function practiceOffer(assessment, word, play) {
   const isMarked = word.misstressed || ["mispronounced", "omitted", "told", "self_corrected"].includes(word.error);
@@ -62,12 +100,12 @@ function practiceOffer(assessment, word, play) {
 }
 
 function openTries(text, word, play) {
+  triesCard.drop();
   practised = { text, word };
   const first = { label: "In the sentence", word, play: () => word.start !== null && play?.(word) };
   if (!triesOf.has(word.offset)) triesOf.set(word.offset, [first]);
   byId("tries").hidden = false;
   byId("tries-word").textContent = spelling(word);
-  byId("tries-fault").textContent = "";
   showTries();
   byId("tries-say").focus();
 }
@@ -87,23 +125,16 @@ function showTries() {
   list.scrollLeft = list.scrollWidth;
 }
 
-async function judgeTry(take, own) {
-  const tries = triesOf.get(own.word.offset);
-  const slip = own.word.heard_text;
-  const choices = slip && `${spelling(own.word)}|${slip}`;
-  const playable = await posted("v1/feedback", { text: own.text, word: own.word.offset, choices, audio: take });
-  if (!practised || tries !== triesOf.get(own.word.offset)) return;
-  const { status, scores, words, reasons } = playable.assessment;
-  if (status === "off_prompt") throw new Error(`That did not sound like “${spelling(own.word)}”. Say it alone, and try again.`);
-  if (!scores) throw new Error(reasons[0].message);
+// A wrong sound in a word alone often passes, so the scorer is also told what was heard for it before.
+function tryTask() {
+  const { text, word } = practised;
+  const choices = word.heard_text && `${bare(word.text)}|${word.heard_text}`;
+  return { asked: spelling(word), fields: { text, word: word.offset, choices } };
+}
+
+function addTry(word, playable) {
+  const tries = triesOf.get(practised.word.offset);
   const { audio } = withSound(playable);
-  const said = words.filter(({ offset }) => offset !== null);
-  let word = said.find(({ error }) => error !== "none") ?? said[0];
-  // A wrong sound in a word alone often passes. Asking which of the two words it was is surer.
-  const [likeliest] = playable.assessment.choices ?? [];
-  if (word.error === "none" && likeliest?.text === slip && likeliest.probability >= SURE) {
-    word = { ...word, error: "mispronounced", accuracy: null, phones: [], remarks: [`it is still nearer to “${slip}”`] };
-  }
   tries.push({ label: `Try ${tries.length}`, word, audio, play: () => new Audio(audio).play().catch(() => {}) });
   showTries();
 }
@@ -111,13 +142,14 @@ async function judgeTry(take, own) {
 let drill = null;
 
 function startDrill(pair, isAsked) {
+  drillCard.drop();
   const value = pair.join(" / ");
   if (![...byId("drill-pair").options].some((option) => option.value === value)) {
     byId("drill-pair").prepend(element("option", { value }, value));
   }
   byId("drill-pair").value = value;
   drill = { pair, target: pair[0], right: 0, count: 0, coming: [pair[1]] };
-  byId("drill-fault").textContent = byId("drill-verdict").textContent = "";
+  byId("drill-verdict").textContent = "";
   refill(byId("drill-list"));
   showDrill();
   if (isAsked) byId("drill-say").focus();
@@ -128,18 +160,17 @@ function showDrill() {
   byId("drill-tally").textContent = drill.count ? `${drill.right} of ${drill.count} right` : "";
 }
 
-// The model is told both words, and not which was asked for.
-async function judgeDrill(take, { own, target }) {
-  const { status, choices: offered, scores, reasons } = await posted("v1/score", { choices: own.pair.join("|"), audio: take });
-  if (own !== drill) return;
-  if (status === "off_prompt") throw new Error(`That did not sound like either word. Say “${target}” alone.`);
-  if (!scores) throw new Error(reasons[0].message);
-  const [{ text: heard, probability }] = offered;
-  const isRight = probability >= SURE && heard === target;
-  const verdict = probability < SURE ? "it was between the two" : `it sounded like “${heard}”`;
+function whatWasWrong(word) {
+  if (word.heard_text) return `it sounded like “${word.heard_text}”`;
+  const isOther = word.start !== null && word.phones.some(({ phone, heard }) => phone !== heard);
+  return isOther ? `it sounded like /${word.phones.map(({ heard_ipa: ipa }) => ipa).join("")}/` : (word.remarks[0] ?? "it was not heard");
+}
+
+function addAnswer(word) {
+  const [{ target }, isRight] = [drill, isCorrect(word)];
   drill.count += 1;
   drill.right += isRight;
-  byId("drill-verdict").textContent = isRight ? `Right: ${verdict}.` : `Not yet: ${verdict}. Try “${target}” again.`;
+  byId("drill-verdict").textContent = isRight ? `Right: it sounded like “${target}”.` : `Not yet: ${whatWasWrong(word)}. Try “${target}” again.`;
   byId("drill-list").append(element("li", { class: `status ${isRight ? "scored" : "error"}` }, `${isRight ? "✓" : "✗"} ${target}`));
   if (isRight) {
     // Each word comes as often as the other, in an order that cannot be guessed.
@@ -149,8 +180,12 @@ async function judgeDrill(take, { own, target }) {
   showDrill();
 }
 
-practiceControls("tries", () => practised, judgeTry);
-practiceControls("drill", () => ({ own: drill, target: drill.target }), judgeDrill);
+const triesCard = practiceCard("tries", { task: tryTask, onHeard: addTry });
+const drillCard = practiceCard("drill", {
+  task: () => ({ asked: drill.target, fields: { text: drill.target, choices: drill.pair.join("|") } }),
+  onBegin: () => (byId("drill-verdict").textContent = ""),
+  onHeard: addAnswer,
+});
 refill(byId("drill-pair"), PAIRS.map((pair) => element("option", {}, pair.join(" / "))));
 byId("drill-pair").onchange = ({ target }) => startDrill(target.value.split(" / "));
 startDrill(PAIRS[0]);
