@@ -142,12 +142,14 @@ def test_a_timed_reading_shows_its_figures_and_the_words_told_and_not_reached(
 ):
     parts = [say("He carried a"), np.zeros(2 * RATE), say("basket", voice="ljspeech")]
     take = save(tmp_path / "a.wav", np.concatenate([*parts, say("of bread for the ducks")]))
-    result = scorer.score(take, "He carried a basket of bread for the ducks. One day", timed=60)
+    unread = "One day he came back home"
+    result = scorer.score(take, f"He carried a basket of bread for the ducks. {unread}", timed=60)
     (tmp_path / "r.jsonl").write_text(result.to_json())
     write_site(ClassResults.read(tmp_path / "r.jsonl"), tmp_path / "site")
     page.goto((tmp_path / "site" / "recordings" / "1.html").as_uri())
-    expect(page.locator(".word.not_reached span")).to_have_text(["One", "day"])
+    expect(page.locator(".word.not_reached span")).to_have_text(unread.split())
     expect(page.get_by_text(f"{result.reading.words_correct} of 9 words correct")).to_be_visible()
+    expect(page.get_by_text("a minute over the time given, or")).to_be_visible()
     page.get_by_role("button", name="basket, told").click()
     expect(page.locator(".detail")).to_contain_text("Another voice gave this word.")
 
