@@ -189,3 +189,13 @@ def test_a_double_click_begins_or_ends_one_take_and_a_notice_ends_with_its_cause
     home.locator("#record").dblclick(delay=40)
     expect(home.locator("#subject")).to_contain_text("your recording")
     expect(home.locator("#drill-fault")).to_be_empty()
+
+
+def test_a_word_that_was_broken_over_two_lines_is_shown_and_tried_as_one(home, tmp_path):
+    home.locator("#text").fill("Answer the tele-\nphone, then come back.")
+    choose(home, save(tmp_path / "a.wav", say("answer the felephone. Then come back")))
+    expect(home.locator(".word.mispronounced > span")).to_have_text("tele-phone,")
+    home.get_by_role("button", name="Try this word again").click()
+    expect(home.locator("#tries-word")).to_have_text("telephone")
+    home.locator("#tries-file").set_input_files(save(tmp_path / "b.wav", say("telephone")))
+    expect(home.locator("#tries-list .word")).to_have_class(["word mispronounced", "word none"])
