@@ -141,3 +141,13 @@ def test_the_desk_names_a_review_that_no_longer_fits(page, scorer, desk, keys, r
         open_desk(page, client, rescored)
         page.get_by_text("Not used: 1 stored review").click()
         expect(page.locator("#unused li")).to_have_text(f"{desk.recordings[keys[0]].id}: total 2.5")
+
+
+def test_a_refused_score_holds_up_no_later_one(page, scorer, desk, keys):
+    with serving(scorer, desk) as client:
+        open_desk(page, client, desk)
+        del desk.recordings[keys[0]]
+        page.keyboard.press("3")
+        expect(page.locator("#saved")).to_contain_text("no such recording")
+        page.keyboard.type("\n4")
+        expect_saved(page, desk, {keys[1]: {"total": 4}})
