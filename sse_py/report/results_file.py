@@ -2,12 +2,13 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 from sse_py.assess.assessment import Assessment, Delivery, TimedReading
-from sse_py.core.files import atomic, write_lines
+from sse_py.core.files import atomic, storable, write_lines
 from sse_py.core.rubric import Score
 from sse_py.report.advice import label_of
 
@@ -30,13 +31,13 @@ LEADING = {
 }
 WORD_ERRORS = ("mispronounced", "omitted", "inserted", "repeated")
 
+# Where Excel splits on semicolons, it heeds no quotes that begin inside what it takes for a cell.
+_FORMULA = re.compile(r"(?<![^;\t\r\n])(?=[ \"\xa0]*[=+@-])")
+
 
 def spreadsheet_safe(cells: Iterable[Any]) -> list[Any]:
     """Put an apostrophe before text that a spreadsheet would run as a formula."""
-    return [
-        f"'{cell}" if isinstance(cell, str) and cell.lstrip().startswith(tuple("=+-@")) else cell
-        for cell in cells
-    ]
+    return [_FORMULA.sub("'", storable(cell)) if isinstance(cell, str) else cell for cell in cells]
 
 
 def spreadsheet_of(rows: Iterable[Iterable[Any]]) -> bytes:

@@ -1,5 +1,7 @@
+import csv
 import errno
 import gc
+import io
 import subprocess
 import sys
 from pathlib import Path
@@ -14,7 +16,7 @@ from sse_py.core.errors import UserError, cause_of
 from sse_py.core.files import atomic, write_file
 from sse_py.report import outputs
 from sse_py.report.alignments import write_ctm, write_textgrid
-from sse_py.report.results_file import write_results_file
+from sse_py.report.results_file import spreadsheet_of, write_results_file
 
 SCTK = Path("/usr/lib/sctk/bin")
 
@@ -132,3 +134,13 @@ def test_the_next_run_clears_what_a_killed_write_of_a_graph_left(scorer, tmp_pat
     assert list(tmp_path.glob(".*"))
     Scorer(scorer.model)
     assert list(tmp_path.iterdir()) == [graph]
+
+
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize(
+    "text", ["Amy;=1+1", 'Amy;"=1+1";', "Amy\n@A1", "Amy\t+1", " =1", "\udce9;-A1"]
+)
+def test_text_is_no_formula_whichever_separator_a_spreadsheet_splits_on(text, separator):
+    saved = spreadsheet_of([["a", text, 1]]).decode("utf-8-sig")
+    cells = [cell for row in csv.reader(io.StringIO(saved), delimiter=separator) for cell in row]
+    assert not [cell for cell in cells if cell.lstrip(' "').startswith(tuple("=+-@"))]
