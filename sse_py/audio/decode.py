@@ -2,8 +2,9 @@
 
 import io
 import os
+import re
 from collections.abc import Iterable, Iterator
-from itertools import chain, groupby
+from itertools import chain, groupby, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -24,8 +25,17 @@ UNREADABLE = (
     "The file is not audio, or is damaged or truncated. Choose a recording that plays, such as an "
     "MP3, M4A or WAV file."
 )
-# Python 3.11 gets PyAV 18, which fails on a tag that is not UTF-8 without this. PyAV 19 lacks it.
+# PyAV 18 fails on a tag that is not UTF-8 without this. PyAV 19 lacks it.
 _LENIENT_TAGS: dict[str, Any] = {"metadata_errors": "ignore"} if av.__version__ < "19" else {}
+
+# How the formats start whose readers stop at the end of the first file, where several were joined.
+_FILE_STARTS = [
+    re.compile(start, re.DOTALL)
+    for start in (
+        *(rb"RIFF.{4}WAVE", rb"FORM.{4}AIF[FC]", rb"\0\0\0.ftyp", rb"caff\0\x01\0\0"),
+        *(rb"fLaC[\0\x80]\0\0\x22", rb"\x1a\x45\xdf\xa3.{1,8}\x42\x86"),
+    )
+]
 
 Audio = str | os.PathLike[str] | bytes | np.ndarray
 
@@ -127,6 +137,19 @@ def _main_track(container: av.container.InputContainer) -> av.AudioStream:
 
 
 def _decode(data: bytes, limited: bool) -> np.ndarray:
+    """Some recorders join their chunks byte by byte, each with a header of its own."""
+    headers = (found for own in _FILE_STARTS if own.match(data) for found in own.finditer(data))
+    starts = [header.start() for header in headers] or [0]
+    parts, samples = [], 0
+    for start, end in pairwise([*starts, len(data)]):
+        parts.append(_decode_file(data[start:end], limited))
+        samples += len(parts[-1])
+        if limited:
+            _check_length(samples / SAMPLE_RATE)
+    return _joined(parts)
+
+
+def _decode_file(data: bytes, limited: bool) -> np.ndarray:
     if not data:
         raise RecordingError("bad_audio", f"The file is empty. {RECORD_AGAIN}")
     understated, overstated = _wav_length_faults(data)
@@ -198,6 +221,10 @@ def _resample(frames: Iterable[av.AudioFrame], limited: bool) -> np.ndarray:
             blocks += [f.to_ndarray().reshape(f.samples, -1) for f in resampler.resample(frame)]
     if not blocks:
         raise RecordingError("bad_audio", f"The file is truncated, or empty. {RECORD_AGAIN}")
+    return _joined(blocks)
+
+
+def _joined(blocks: list[np.ndarray]) -> np.ndarray:
     if len({block.shape[1] for block in blocks}) > 1:
         blocks = [block.mean(axis=1, keepdims=True) for block in blocks]
     return np.concatenate(blocks)

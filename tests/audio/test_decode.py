@@ -10,7 +10,7 @@ from sse_py.audio.decode import MAX_BYTES, load_audio
 from sse_py.audio.level import normalise
 from sse_py.audio.prosody import track_prosody
 from sse_py.core.errors import RecordingError
-from tests.speech import encode
+from tests.speech import RATE, encode
 
 TONE = np.pad(0.5 * np.sin(2 * np.pi * 200 * np.arange(16000) / 16000), 8000).astype(np.float32)
 
@@ -151,3 +151,16 @@ def test_joined_files_may_differ_in_rate_and_channels(tmp_path):
         samples = load_audio(data)
         assert len(samples) / 16000 == pytest.approx(7, abs=0.25)
         assert samples[-8000:].std() > 0.05
+
+
+@pytest.mark.parametrize(
+    ("suffix", "codec"),
+    [
+        *[("wav", "pcm_s16le"), ("aiff", "pcm_s16be"), ("caf", "pcm_s16le"), ("flac", "flac")],
+        *[("m4a", "aac"), ("webm", "libopus"), ("ogg", "libopus"), ("mp3", "libmp3lame")],
+    ],
+)
+def test_files_that_were_joined_byte_by_byte_are_read_whole(tmp_path, suffix, codec):
+    tones = (0.3 * np.sin(np.arange(seconds * RATE) * seconds / 9) for seconds in (1, 2))
+    data = b"".join(encode(tmp_path / f"a.{suffix}", tone, codec).read_bytes() for tone in tones)
+    assert len(load_audio(data)) / RATE == pytest.approx(3, abs=0.15)
