@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 # ONNX Runtime and Hugging Face's libraries report their use unless told not to before they load.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 __all__ = ["Assessment", "Scorer", "UserError"]
 
 _MODULES = {

@@ -1,5 +1,8 @@
 """The stretches of speech between pauses. Other talk and other voices come in whole phrases."""
 
+import itertools
+from collections.abc import Iterator
+
 import numpy as np
 
 from sse_py.text.phones import SILENCE
@@ -8,6 +11,7 @@ MIN_PAUSE_FRAMES = 8
 """The closure of a stop is shorter."""
 MIN_PAUSE_SECONDS = 0.3
 """For a listener to notice one."""
+MIN_SOUND_FRAMES = 2
 
 
 def phrases_in(posteriors: np.ndarray) -> np.ndarray:
@@ -15,6 +19,15 @@ def phrases_in(posteriors: np.ndarray) -> np.ndarray:
     speech = np.flatnonzero(posteriors.argmax(1) != SILENCE)
     breaks = np.diff(speech, prepend=-np.inf, append=np.inf) > MIN_PAUSE_FRAMES
     return np.column_stack([speech[breaks[:-1]], speech[breaks[1:]] + 1]) if len(speech) else _NONE
+
+
+def sounds_in(posteriors: np.ndarray) -> Iterator[tuple[int, int, int]]:
+    """The phones that are heard with no prompt, each with its start and its end."""
+    end = 0
+    for phone, run in itertools.groupby(posteriors.argmax(1).tolist()):
+        start, end = end, end + len(list(run))
+        if phone != SILENCE and end - start >= MIN_SOUND_FRAMES:
+            yield phone, start, end
 
 
 def within(spans: np.ndarray, frames: int) -> np.ndarray:

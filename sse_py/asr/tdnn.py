@@ -19,6 +19,9 @@ class Acoustics:
     chain: np.ndarray
     posteriors: np.ndarray
 
+    def at(self, frames: slice) -> "Acoustics":
+        return Acoustics(self.chain[frames], self.posteriors[frames])
+
 
 @dataclass(frozen=True)
 class Tdnn:

@@ -121,7 +121,8 @@ class TimedReading(BaseModel):
     @classmethod
     def of(cls, seconds: float, attempted: int, correct: int) -> "TimedReading":
         return cls(
-            seconds=round(seconds, 2),
+            # To a tenth, as it is shown, so that a rate can be checked by hand.
+            seconds=round(seconds, 1),
             words_attempted=attempted,
             words_correct=correct,
             percent_correct=round(100 * correct / max(attempted, 1), 1),

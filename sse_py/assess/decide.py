@@ -32,6 +32,11 @@ class Evidence:
     """For speech without a prompt."""
     has_rival: bool = False
     """Whether another voice reads so much that the reading may be theirs."""
+    is_unclear: bool = False
+    """Whether a transcript leaves out a stretch of the speech."""
+    is_cut_off: bool = False
+    has_ended_early: bool = False
+    """Whether a timed recording stops while the reader still has words and time."""
 
     @property
     def is_transcript(self) -> bool:
@@ -65,9 +70,11 @@ def decide(evidence: Evidence, policy: Policy, review_rate: float) -> Verdict:
             return Verdict("review", [*doubts, reasons.OFF_PROMPT], "none")
         return Verdict("off_prompt", [reasons.OFF_PROMPT], "lowest")
     doubts += [reasons.OTHER_VOICE] * evidence.has_rival
+    doubts += [reasons.CUT_OFF] * evidence.is_cut_off
+    doubts += [reasons.ENDED_EARLY] * evidence.has_ended_early
     if evidence.answer and _is_too_little(evidence.answer, policy):
         doubts.append(reasons.TOO_LITTLE_SPEECH)
-    if evidence.match < 0:
+    if evidence.match < 0 or evidence.is_unclear:
         doubts.append(reasons.UNCLEAR if evidence.is_transcript else reasons.WEAK_MATCH)
     if is_doubtful(evidence.std, policy.doubt_percentiles, review_rate):
         doubts.append(reasons.UNCERTAIN)

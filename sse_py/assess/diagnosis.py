@@ -1,12 +1,13 @@
 """What was said at each attempt at a word: sound by sound, and with which stress."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sse_py.asr.rivals import NOTHING, Heads
 from sse_py.asr.search import force_words
+from sse_py.assess.choosing import Slip
 from sse_py.assess.stress import Stress, hear_stress
 from sse_py.core.rubric import WRONG_PHONE_BELOW
 from sse_py.features.analysis import Reading
@@ -14,8 +15,8 @@ from sse_py.features.attempts import Attempt, attempts_of, even_spans
 from sse_py.features.rival_features import MAX_ENDING_FRAMES, slots_of
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
-from sse_py.text.phones import PHONES, stresses_of, without_stress
-from sse_py.text.prompt import PromptWord
+from sse_py.text.phones import PHONE_ID, PHONES, stresses_of, without_stress
+from sse_py.text.prompt import PromptWord, bare
 
 EVEN_ODDS = 0.5
 MAX_FURTHER_ADDITIONS = 2
@@ -42,6 +43,8 @@ class Diagnosis:
     is_wrong: bool
     accuracy: float | None
     stress: Stress
+    named: str | None = None
+    """The choice that was said in its place."""
 
     @property
     def heard(self) -> tuple[str, ...]:
@@ -55,16 +58,27 @@ class Diagnoser:
         self._model, self._reading, self._heads = model, reading, heads
         self._listener, self._policy = model.listener, model.policy
 
-    def __call__(self, prompt: Sequence[PromptWord], scores: Scores) -> list[Diagnosis]:
+    def __call__(
+        self,
+        prompt: Sequence[PromptWord],
+        scores: Scores,
+        excused: Collection[int],
+        slips: Mapping[int, Slip],
+    ) -> list[Diagnosis]:
+        """The `excused` words are right whatever was heard, unless they are `slips`."""
         attempts = attempts_of(prompt, self._reading.alignment)
         slots = slots_of(attempts, self._reading.alignment, self._heads)
         shares = self._listener.rival_shares(slots)
         revised = self._listener.revise(scores, attempts, slots, shares)
         parts = (slots.by_attempt(slots.rivals), slots.by_attempt(shares))
-        found = [
-            self._diagnose(*own, revised)
-            for own in zip(attempts, *parts, self._stresses(attempts, scores), strict=True)
-        ]
+        found = []
+        for heard in zip(attempts, *parts, self._stresses(attempts, scores), strict=True):
+            if heard[0].counts and (slip := slips.get(heard[0].index)):
+                found.append(self._slipped(slip, *heard, revised))
+            elif heard[0].index in excused:
+                found.append(self._excused(self._diagnose(*heard, revised)))
+            else:
+                found.append(self._diagnose(*heard, revised))
         for number, own in enumerate(found):
             if any(sound.expected is None for sound in own.sounds):
                 before, after = found[max(number - 1, 0) : number], found[number + 1 : number + 2]
@@ -99,6 +113,38 @@ class Diagnoser:
         if accuracy and differs.any():
             accuracy = min(accuracy, policy.mispronounced_below - WRONG_WORD_MARGIN)
         return Diagnosis(attempt, sounds, is_wrong, accuracy, stress)
+
+    def _slipped(
+        self,
+        slip: Slip,
+        attempt: Attempt,
+        rivals: np.ndarray,
+        shares: np.ndarray,
+        stress: Stress,
+        scores: Scores,
+    ) -> Diagnosis:
+        """Where the listener found no other sound by itself, the choice that was said tells."""
+        if shares.sum(1).max() <= self._policy.wrong_sound_above:
+            for edit in slip.edits(without_stress(attempt.phones)):
+                rivals[edit.slot], shares[edit.slot] = PHONE_ID.get(edit.heard or "", NOTHING), 0
+                shares[edit.slot, -1] = slip.probability
+        found = self._diagnose(attempt, rivals, shares, stress, scores)
+        is_named = found.heard in slip.word.forms
+        return replace(found, named=bare(slip.word.text)) if is_named else found
+
+    def _excused(self, own: Diagnosis) -> Diagnosis:
+        """It has the sounds that were expected, and marks that pass."""
+
+        def passing(mark: float | None, least: float) -> float | None:
+            return None if mark is None else max(mark, least)
+
+        sounds = [
+            Sound(s.expected, plain, {}, s.span, passing(s.accuracy, WRONG_PHONE_BELOW))
+            for s in own.sounds
+            for plain in without_stress(filter(None, [s.expected]))
+        ]
+        accuracy = passing(own.accuracy, self._policy.mispronounced_below)
+        return Diagnosis(own.attempt, sounds, False, accuracy, Stress(own.stress.expected))
 
     def _with_all_additions(
         self, own: Diagnosis, before: Sequence[Diagnosis], after: Sequence[Diagnosis]

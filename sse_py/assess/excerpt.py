@@ -72,9 +72,6 @@ def start_of(whole: Hearing, ear: Acoustics, start: np.ndarray) -> tuple[Hearing
     frames = whole.frames
     kept = slice(offset + len(wave) // FRAME_SAMPLES - frames.offset)
 
-    def cut(heard: Acoustics) -> Acoustics:
-        return Acoustics(heard.chain[kept], heard.posteriors[kept])
-
     frames = replace(
         frames,
         tdnn_input=frames.tdnn_input[kept],
@@ -82,4 +79,4 @@ def start_of(whole: Hearing, ear: Acoustics, start: np.ndarray) -> tuple[Hearing
         prosody=frames.prosody[kept],
     )
     layers = [{name: own[kept] for name, own in encoded.items()} for encoded in whole.layers]
-    return Hearing(frames, cut(whole.acoustics), layers), cut(ear)
+    return Hearing(frames, whole.acoustics.at(kept), layers), ear.at(kept)

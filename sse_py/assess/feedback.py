@@ -7,7 +7,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 
 from sse_py.asr.alignment import Alignment
-from sse_py.asr.phrases import within
+from sse_py.asr.phrases import sounds_in, within
 from sse_py.asr.prompt_graph import NO_WORD
 from sse_py.assess.assessment import Alternative, PhoneResult, Syllable, WordError, WordResult
 from sse_py.assess.diagnosis import Diagnosis, Sound
@@ -20,7 +20,6 @@ from sse_py.text.accepted import accepted_edits
 from sse_py.text.letters import letter_spans
 from sse_py.text.phones import (
     PHONES,
-    SILENCE,
     Pronunciation,
     ipa_of,
     is_vowel,
@@ -32,7 +31,6 @@ from sse_py.text.prompt import Form, PromptWord, bare
 from sse_py.text.sound_alikes import likeliest_word
 from sse_py.text.syllables import syllable_ipa, syllables
 
-MIN_HEARD_FRAMES = 2
 QUIETEST_VOICE = -2.5
 """A log level: 22 dB under the loud speech."""
 MAX_ALTERNATIVES, LEAST_PROBABILITY = 3, 0.01
@@ -103,21 +101,10 @@ class Feedback:
             accuracy=diagnosis.accuracy and round(diagnosis.accuracy, 1),
             stress=stress.score and round(stress.score, 1),
             error="mispronounced" if diagnosis.is_wrong else "none",
-            heard_text=self._other_word(diagnosis.heard, attempt.word),
+            heard_text=diagnosis.named or _other_word(diagnosis.heard, attempt.word),
             phones=phones,
             syllables=list(_syllables(attempt.form, phones, stress)),
         )
-
-    def _other_word(self, heard: Pronunciation, word: PromptWord) -> str | None:
-        if heard in word.forms:
-            return None
-        # A sound that may be left out, such as the R of "horse", is never reported as dropped.
-        drops = sorted(
-            edit.place for edit in accepted_edits("", heard, (), "", "") if not edit.heard
-        )
-        ways = [heard, *(heard[:place] + heard[place + 1 :] for place in drops)]
-        named = next(filter(None, map(likeliest_word, ways)), None)
-        return None if named == bare(word.text).lower() else named
 
     def _phone(self, sound: Sound) -> PhoneResult:
         result = _phone_result(sound.expected, sound.heard, *self.times(*sound.span))
@@ -134,11 +121,10 @@ class Feedback:
         return result
 
     def talk(self, start: int, end: int) -> WordResult:
-        phones, position = [], start
-        for phone, run in itertools.groupby(self._posteriors[start:end].argmax(1).tolist()):
-            first, position = position, position + len(list(run))
-            if phone != SILENCE and position - first >= MIN_HEARD_FRAMES:
-                phones.append(_phone_result(None, PHONES[phone], *self.times(first, position)))
+        phones = [
+            _phone_result(None, PHONES[phone], *self.times(start + first, start + last))
+            for phone, first, last in sounds_in(self._posteriors[start:end])
+        ]
         begins, ends = self.times(start, end)
         return WordResult(
             text=_in_ipa(phones), start=begins, end=ends, error="inserted", phones=phones
@@ -157,6 +143,16 @@ def in_order(words: Sequence[WordResult], extras: Sequence[WordResult]) -> list[
             results.append(waiting.pop())
         results.append(word)
     return results + waiting[::-1]
+
+
+def _other_word(heard: Pronunciation, word: PromptWord) -> str | None:
+    if heard in word.forms:
+        return None
+    # A sound that may be left out, such as the R of "horse", is never reported as dropped.
+    drops = sorted(edit.place for edit in accepted_edits("", heard, (), "", "") if not edit.heard)
+    ways = [heard, *(heard[:place] + heard[place + 1 :] for place in drops)]
+    named = next(filter(None, map(likeliest_word, ways)), None)
+    return None if named == bare(word.text).lower() else named
 
 
 def _phone_result(

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from sse_py.asr.phrases import MIN_PAUSE_SECONDS, within
+from sse_py.asr.phrases import within
 from sse_py.asr.prompt_graph import Words
 from sse_py.asr.search import align_reading
 from sse_py.assess.assessment import Pause, WordResult
@@ -22,8 +22,6 @@ WRITTEN_FILLERS = {"um", "umm", "uh", "uhh", "uhm", "er", "erm", "hmm", "hm", "m
 SILENCE_LEAD = 0.1
 """In nats a frame: enough to free a filler from the word beside it, but not to lose a word."""
 ROOM_TONE_FRAMES = 5
-WRITTEN_LOG_ODDS = -1.0
-"""The detector's mean over a transcript's word that follows a pause and is shaped like a filler."""
 
 
 @dataclass(frozen=True)
@@ -64,26 +62,6 @@ class Fillers:
         share = np.interp(np.arange(len(samples)) / FRAME_SAMPLES - 0.5, range(len(inside)), inside)
         tone = np.resize(np.r_[quiet, quiet[::-1]], len(samples))
         return np.asarray(samples + share * (tone - samples), np.float32)
-
-
-def with_fillers_respelt(
-    transcript: Prompt, detector: FillerDetector | None, hearing: Hearing, costs: AlignConfig
-) -> str:
-    """Whisper writes a filler that the detector only suspects as a word, such as "oh" or "on"."""
-    text = transcript.text
-    if not detector:
-        return text
-    odds = detector.log_odds(hearing)
-    found = align_reading(transcript.pronunciations, hearing.acoustics.chain, costs)
-    is_after_pause = found.starts[1:] - found.ends[:-1] >= MIN_PAUSE_SECONDS * FRAME_RATE
-    for index in np.unique(found.words[1:][is_after_pause])[::-1]:
-        word, own = transcript.words[index], found.spans[found.words == index]
-        first, *rest = word.pronunciations[0]
-        is_alike = is_vowel(first) and len(rest) < 2 and not _is_written_filler(word.text)
-        if is_alike and odds[own[0, 2] : own[-1, 3]].mean() > WRITTEN_LOG_ODDS:
-            filler = "um" if {"M", "N"} & set(rest) else "uh"
-            text = text[: word.offset] + text[word.offset :].replace(bare(word.text), filler, 1)
-    return text
 
 
 def _is_written_filler(text: str) -> bool:

@@ -21,7 +21,7 @@ MIN_TIMED_SECONDS = 5
 """A smaller number is more likely to be minutes."""
 
 _TIME = re.compile(
-    r"(?:(\d{1,2}):(?=[0-5]\d$))?(.*?) ?(?:(min(?:ute)?s?)|s|secs?|seconds?)?", re.DOTALL
+    r"(?:(?:00?:)?(\d{1,2}):(?=[0-5]\d$))?(.*?) ?(?:(min(?:ute)?s?)|s|secs?|seconds?)?", re.DOTALL
 )
 
 
@@ -72,7 +72,15 @@ def mark_late_words(words: Sequence[WordResult]) -> None:
 
 def has_finished(words_left: int, taken: float, timed: float) -> bool:
     """Words that are left at the end of a finished reading are omitted."""
-    return not words_left or (words_left <= LAST_WORDS and taken < timed - MAX_WAIT_SECONDS)
+    return not words_left or (words_left <= LAST_WORDS and is_time_left(taken, timed))
+
+
+def is_time_left(seconds: float, timed: float) -> bool:
+    return seconds < timed - MAX_WAIT_SECONDS
+
+
+def stops_short(words: Sequence[WordResult]) -> bool:
+    return [word.error for word in words if word.in_prompt][-1:] == ["omitted"]
 
 
 def counted(words: Sequence[WordResult], taken: float, timed: float | None) -> TimedReading:
@@ -86,7 +94,7 @@ def counted(words: Sequence[WordResult], taken: float, timed: float | None) -> T
 
 def has_ended_early(words: Sequence[WordResult], duration: float, timed: float) -> bool:
     """Whether the recording stops while the reader still has words and time."""
-    return _is_unfinished(words) and duration - extent(words)[0] < timed - MAX_WAIT_SECONDS
+    return _is_unfinished(words) and is_time_left(duration - extent(words)[0], timed)
 
 
 def _is_unfinished(words: Sequence[WordResult]) -> bool:

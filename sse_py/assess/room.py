@@ -2,7 +2,9 @@
 
 import itertools
 import math
+import operator
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 import numpy as np
 
@@ -11,14 +13,18 @@ from sse_py.asr.phrases import phrases_in
 from sse_py.asr.prompt_graph import NO_WORD, Words
 from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.assessment import Assessment, WordResult, words_a_minute
+from sse_py.assess.decide import Evidence
 from sse_py.assess.delivery import delivery_of
 from sse_py.assess.excerpt import Excerpt
 from sse_py.assess.feedback import Feedback, as_extra, in_order, unsaid
-from sse_py.assess.pace import counted, extent, has_finished, mark_late_words, pauses
-from sse_py.assess.turns import Turns, find_turns
-from sse_py.core.frames import FRAME_RATE
-from sse_py.features.analysis import Hearing, Reading
+from sse_py.assess.leniency import Leniency
+from sse_py.assess.pace import counted, extent, has_finished, is_time_left, mark_late_words, pauses
+from sse_py.assess.turns import Turn, Turns, find_turns
+from sse_py.audio.level import loud_edges
+from sse_py.core.frames import FRAME_RATE, SAMPLE_RATE
+from sse_py.features.analysis import Hearing, Reading, analyse
 from sse_py.features.attempts import Attempt
+from sse_py.model.folder import Model
 from sse_py.model.listener import Listener
 from sse_py.text.phones import PHONES
 from sse_py.text.prompt import PromptWord
@@ -28,7 +34,7 @@ def told_spans(
     prompt: Sequence[PromptWord], whole: Hearing, ear: Acoustics, listener: Listener
 ) -> np.ndarray:
     """[words, 2]: the recording's frames in which another voice gives a word."""
-    turns = find_turns(prompt, whole.frames, ear.posteriors[:, : len(PHONES)], listener.voices)
+    turns = find_turns(prompt, whole.frames, ear, listener.voices)
     spans = [(attempt.start, attempt.end) for attempt in turns.attempts("telling")] if turns else []
     return np.array(spans, int).reshape(-1, 2) + whole.frames.offset
 
@@ -36,8 +42,15 @@ def told_spans(
 class Room:
     """For one recording. Until `find_reader` says otherwise, all of it is the reader's."""
 
-    def __init__(self, prompt: Sequence[PromptWord], timed: float | None, duration: float) -> None:
-        self._prompt, self.timed, self._duration = prompt, timed, duration
+    def __init__(
+        self, model: Model, prompt: Sequence[PromptWord], timed: float | None, samples: np.ndarray
+    ) -> None:
+        self._model, self.prompt, self.timed = model, prompt, timed
+        self.reached = prompt
+        """If it is timed, the words up to the last that was tried."""
+        self.excused: set[int] = set()
+        self._duration, self._loud_edges = round(len(samples) / SAMPLE_RATE, 3), loud_edges(samples)
+        self._begun, self._cut = 0.0, list[int | None]()
         self._turns, self._told = Turns([]), list[Attempt]()
         self._excerpt: Excerpt | None = None
         self._whole: Feedback | None = None
@@ -56,12 +69,11 @@ class Room:
     def own_duration(self) -> float:
         return self._excerpt.frames / FRAME_RATE if self._excerpt else self._duration
 
-    def find_reader(self, whole: Hearing, ear: Acoustics, listener: Listener) -> Excerpt | None:
+    def find_reader(self, whole: Hearing, ear: Acoustics) -> Excerpt | None:
         """What they read in time, unless that is the whole recording."""
-        posteriors = ear.posteriors[:, : len(PHONES)]
-        if not self.timed and len(phrases_in(posteriors)) < 2:
+        if not self.timed and len(phrases_in(ear.posteriors[:, : len(PHONES)])) < 2:
             return None
-        if not (turns := find_turns(self._prompt, whole.frames, posteriors, listener.voices)):
+        if not (turns := self._find_turns(whole, ear)):
             self._is_all_talk = True
             return None
         self._turns, self._told, offset = turns, turns.attempts("telling"), whole.frames.offset
@@ -69,6 +81,7 @@ class Room:
         excerpt = Excerpt.of(turns.phrases, offset, frames)
         if self.timed:
             begun = turns.attempts("reading", "telling")
+            self._begun = (offset + begun[0].start) / FRAME_RATE
             end = max(begun[0].start + self.timed * FRAME_RATE, turns.attempts("reading")[0].end)
             self._told = [attempt for attempt in self._told if attempt.start < end]
             if overrun := [attempt.start for attempt in begun if attempt.start >= end]:
@@ -77,37 +90,71 @@ class Room:
             self._excerpt, self._whole = excerpt, Feedback(whole, self._duration)
         return self._excerpt
 
-    def is_chance(self, forced: Alignment) -> bool:
-        """Whether the prompt's words were picked out of a longer talk that holds no reading."""
-        said, other = forced.spoken_frames
-        return self._is_all_talk and other > said
+    def _find_turns(self, whole: Hearing, ear: Acoustics) -> Turns | None:
+        return find_turns(self.prompt, whole.frames, ear, self._model.listener.voices)
 
-    def own_prompt(self) -> Words:
+    def read(self, hearing: Hearing) -> Reading:
+        """The reader's own part against the prompt. This sets `reached` and `excused`."""
+        costs = self._model.info.align
+        reading, original = analyse(hearing, self._ways(), costs), self.prompt
+        ends = (0, self._duration - 2 / FRAME_RATE)
+        is_own = [not self._excerpt or self._excerpt.holds(end) for end in ends]
+        first, last = map(operator.and_, self._loud_edges, is_own)
+        leniency = Leniency.of(original, reading, (first, last))
+        if leniency.changes_prompt:
+            self.prompt = leniency.prompt
+            reading = analyse(hearing, self._ways(), costs)
+        reading, self.reached = self._in_time(reading)
+        self._cut = leniency.cut_words(reading, original)
+        self.excused = leniency.guessed | {word for word in self._cut if word is not None}
+        return reading
+
+    def add_doubts(self, evidence: Evidence, reading: Reading) -> Evidence:
+        said, other = reading.alignment.spoken_frames
+        if self._is_all_talk and other > said:
+            # The prompt's words were picked out of a longer talk that holds no reading.
+            doubtful = self._model.policy.borderline_match
+            evidence = replace(evidence, match=min(evidence.match, doubtful))
+        has_time = not self.timed or is_time_left(self._duration - self._begun, self.timed)
+        first, last = (word is not None for word in self._cut)
+        return replace(
+            evidence,
+            has_rival=self.has_rival,
+            # A timed recording is meant to stop when the time is up.
+            is_cut_off=first or (last and has_time),
+            has_ended_early=has_time and any(not word.optional for word in self._unreached),
+        )
+
+    @property
+    def _unreached(self) -> Sequence[PromptWord]:
+        return self.prompt[len(self.reached) :]
+
+    def _ways(self) -> Words:
         """A word that was given, and that the reader did not try, must not be forced on them."""
         given = {a.index for a in self._told} - {a.index for a in self._turns.attempts("reading")}
         return [
             [*word.forms, ()] if index in given else word.pronunciations
-            for index, word in enumerate(self._prompt)
+            for index, word in enumerate(self.prompt)
         ]
 
-    def reached(self, reading: Reading) -> tuple[Reading, Sequence[PromptWord]]:
+    def _in_time(self, reading: Reading) -> tuple[Reading, Sequence[PromptWord]]:
         """The reader's own reading and its prompt. If timed, they end at the last word tried."""
         found = reading.alignment
         if not self.timed or not len(found.spans):
-            return reading, self._prompt
+            return reading, self.prompt
         end = found.starts[0] + self.timed * FRAME_RATE
         count = int(found.words[found.starts < end][-1]) + 1
         told = {attempt.index for attempt in self._told} - set(found.words.tolist())
         while count in told:
             count += 1
-        left = sum(not word.optional for word in self._prompt[count:])
+        left = sum(not word.optional for word in self.prompt[count:])
         if has_finished(left, self._seconds_taken(found), self.timed):
-            count = len(self._prompt)
+            count = len(self.prompt)
         spans, omitted = (rows[rows[:, 0] < count] for rows in (found.spans, found.omitted))
         extras = found.extras[found.extras[:, 1] < end]
         extras[extras[:, 0] >= count, 0] = NO_WORD
         in_time = Alignment(spans, extras, omitted)
-        return Reading(reading.hearing, in_time), self._prompt[:count]
+        return Reading(reading.hearing, in_time), self.prompt[:count]
 
     def _seconds_taken(self, own: Alignment) -> float:
         """On the recording's clock, which runs on while others talk."""
@@ -117,11 +164,12 @@ class Room:
 
     def unread(self, hearing: Hearing) -> list[WordResult]:
         """For a recording of something else."""
-        return (self._whole or Feedback(hearing, self._duration)).unread(self._prompt)
+        return (self._whole or Feedback(hearing, self._duration)).unread(self.prompt)
 
-    def report(self, own: list[WordResult], reached: int, result: Assessment) -> None:
+    def report(self, own: list[WordResult], result: Assessment) -> None:
         """Fill in the words and what is counted from them. `own` has the excerpt's times."""
         (first, last), readers = extent([word for word in own if word.in_prompt]), own
+        first_try, last_try = extent(own)
         if self._excerpt and self._whole:
             self._excerpt.restore_times(own)
             own = self._with_others(own, self._whole)
@@ -129,17 +177,17 @@ class Room:
         mark_late_words(own)
         prompt = [word for word in own if word.in_prompt]
         result.completeness = round(sum(word.was_said for word in prompt) / max(len(prompt), 1), 4)
-        rest = (word for word in self._prompt[reached:] if not word.optional)
+        rest = (word for word in self._unreached if not word.optional)
         result.words = own + [unsaid(word, "not_reached") for word in rest]
         result.pauses = pauses(own, fillers := result.filled_pauses)
-        result.delivery = delivery_of(readers, len(result.pauses), fillers, last - first)
+        result.delivery = delivery_of(readers, len(result.pauses), fillers, last_try - first_try)
         if self.timed:
             begins, ends = extent(result.words)
             result.reading = counted(result.words, ends - begins, self.timed)
             result.words_correct_per_minute = result.reading.rate
         else:
             correct = sum(word.is_correct for word in prompt)
-            result.words_correct_per_minute = words_a_minute(correct, last - first)
+            result.words_correct_per_minute = words_a_minute(correct, round(last - first, 1))
 
     def _with_others(self, own: Sequence[WordResult], whole: Feedback) -> list[WordResult]:
         words = {word.offset: word for word in own if word.in_prompt}
@@ -150,15 +198,18 @@ class Room:
                 extras.append(as_extra(own_try, "repeated"))
             words[told.offset] = told
             given.add(attempt.start)
+        extras += [whole.talk(run[0].start, run[-1].end) for run in self._runs_of_talk(given)]
+        return in_order(list(words.values()), extras)
+
+    def _runs_of_talk(self, given: set[int]) -> list[list[Turn]]:
+        """`given` has the starts of the words that were told."""
         kinds = itertools.groupby(
             self._turns.phrases,
             lambda turn: (
                 turn.role != "reading" and not any(a.start in given for a in turn.attempts)
             ),
         )
-        runs = (list(turns) for is_talk, turns in kinds if is_talk)
-        extras += [whole.talk(run[0].start, run[-1].end) for run in runs]
-        return in_order(list(words.values()), extras)
+        return [list(turns) for is_talk, turns in kinds if is_talk]
 
     def _told_in_place(
         self, words: list[WordResult], whole: Feedback

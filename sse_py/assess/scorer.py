@@ -3,7 +3,7 @@
 import logging
 import os
 import threading
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Self
@@ -13,37 +13,38 @@ import numpy as np
 from sse_py import __version__
 from sse_py.asr.tdnn import Acoustics
 from sse_py.assess import reasons
+from sse_py.assess.answer import Answer
 from sse_py.assess.assessment import Assessment, Choice, Reason, TimedReading
+from sse_py.assess.choosing import Slip, rank, slips_in
 from sse_py.assess.decide import Evidence, Verdict, decide
 from sse_py.assess.delivery import delivery_of
 from sse_py.assess.diagnosis import Diagnoser
 from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.excerpt import start_of
 from sse_py.assess.feedback import Feedback
-from sse_py.assess.fillers import Fillers, with_fillers_respelt, without_written_fillers
-from sse_py.assess.pace import has_ended_early, parse_timed
+from sse_py.assess.fillers import Fillers
+from sse_py.assess.pace import parse_timed, stops_short
 from sse_py.assess.room import Room, told_spans
 from sse_py.audio.decode import Audio, load_audio, read_audio_file
 from sse_py.audio.voice_activity import find_speech, is_blank
 from sse_py.core import DEFAULT_REVIEW_RATE
 from sse_py.core.errors import RecordingError, UserError
-from sse_py.core.files import bytes_digest, digest_of
+from sse_py.core.files import bytes_digest, digest_of, storable
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.core.rubric import Rubric, Score
 from sse_py.core.threads import one_blas_thread
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.encoders.transcriber import Transcriber
-from sse_py.features.analysis import Hearing, Reading, analyse, hear
+from sse_py.features.analysis import Hearing, Reading, hear
 from sse_py.features.audio_quality import speech_seconds
 from sse_py.features.rival_features import heads_of
 from sse_py.model.folder import Model
-from sse_py.model.listener import Listener
 from sse_py.model.location import SHIPPED_MODEL
 from sse_py.model.unscripted import Cues
 from sse_py.text.choices import parse_choices
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.prompt import Prompt, PromptWord, parse_prompt
+from sse_py.text.prompt import Prompt, parse_prompt
 
 PathLike = str | os.PathLike[str]
 
@@ -119,9 +120,9 @@ class Scorer:
         """
         result = self._blank(id, text and _storable(text))
         if isinstance(audio, str | os.PathLike):
-            path = _storable(os.fspath(audio))
+            path = storable(os.fspath(audio))
             result.id, result.audio = id or Path(path).stem, path
-            result.audio_path = os.path.abspath(path)
+            result.audio_path = storable(os.path.abspath(audio))
         try:
             prompt = None
             if text is not None or phones is not None:
@@ -174,7 +175,7 @@ class Scorer:
         if speech and not speech.stretches:
             return
         hearing, ear = self._hear(samples)
-        ranked = _ranked(offered, model.listener, hearing, ear)
+        ranked = rank(offered, model.listener, heads_of(ear, hearing.acoustics)) if offered else []
         prompt = given or next((choice for choice, _ in ranked), None)
         expected = prompt.pronunciations if prompt else []
         fillers = Fillers.find(model.listener.fillers, hearing, expected, model.info.align)
@@ -184,27 +185,24 @@ class Scorer:
         if fillers:
             samples, speech = fillers.silenced(samples), None
             hearing, ear = self._hear(samples)
-        english, cues = 1.0, None
-        if not prompt:
+        cues = None
+        if prompt:
+            room = Room(model, prompt.words, timed, samples)
+        else:
             if not (transcript := self._transcriber().transcribe(speech or find_speech(samples))):
                 return
-            written = parse_prompt(transcript.text, self.lexicon)
-            text = with_fillers_respelt(written, model.listener.fillers, hearing, model.info.align)
-            prompt, english = parse_prompt(text, self.lexicon), transcript.english
+            prompt = parse_prompt(transcript.text, self.lexicon)
+            room = Answer(model, prompt.words, transcript.english, samples, self._transcriber())
             cues = Cues(transcript.confidence, fillers.count_with(prompt))
-        room = Room(prompt.words, timed, result.duration or 0)
-        if not is_transcript and (excerpt := room.find_reader(hearing, ear, model.listener)):
+        if excerpt := room.find_reader(hearing, ear):
             samples = excerpt.cut(samples)
             hearing, ear = (
                 self._hear(samples) if room.has_other_speech else start_of(hearing, ear, samples)
             )
-        reading = analyse(hearing, room.own_prompt(), model.info.align)
-        reading, words = room.reached(reading)
-        ways = [word.pronunciations for word in words]
+        reading = room.read(hearing)
+        ways = [word.pronunciations for word in room.reached]
         evidence, marks = weigh(model, samples, reading, ear, ways, cues)
-        evidence = replace(evidence, english=english, has_rival=room.has_rival)
-        if room.is_chance(reading.alignment):
-            evidence = replace(evidence, match=min(evidence.match, model.policy.borderline_match))
+        evidence = room.add_doubts(evidence, reading)
         if not is_transcript and evidence.match < model.policy.sure_match:
             evidence = self._look_closer(evidence, samples, hearing)
         verdict = decide(evidence, model.policy, self.review_rate)
@@ -212,13 +210,10 @@ class Scorer:
             return
         result.text, result.text_source = prompt.text, "transcript" if is_transcript else "prompt"
         result.filled_pauses = fillers.pauses
-        self._report(marks, verdict, room, words, reading, ear, result)
+        self._report(marks, verdict, room, slips_in(prompt, ranked), reading, ear, result)
         result.choices = [Choice(text=p.text, probability=share) for p, share in ranked] or None
         result.reasons += reasons.prompt_warnings([prompt, *offered])
-        if is_transcript:
-            result.completeness = None
-            result.words = [word for word in result.words if word.error != "omitted"]
-            result.reasons.append(reasons.TRANSCRIBED)
+        result.reasons += [reasons.TRANSCRIBED] * is_transcript
 
     def _hear(self, samples: np.ndarray) -> tuple[Hearing, Acoustics]:
         """All that does not depend on the prompt, with what the ear makes of it."""
@@ -247,7 +242,7 @@ class Scorer:
         marks: Marks | None,
         verdict: Verdict,
         room: Room,
-        words: Sequence[PromptWord],
+        slips: Mapping[int, Slip],
         reading: Reading,
         ear: Acoustics,
         result: Assessment,
@@ -268,15 +263,12 @@ class Scorer:
             result.scores = marks.estimates
             heads = heads_of(ear, reading.hearing.acoustics)
             model = self.model.for_timed_readings() if room.timed else self.model
-            diagnoses = Diagnoser(model, reading, heads)(words, marks.scores)
-            own = feedback.words(words, reading.alignment, diagnoses)
-            if result.text_source == "transcript":
-                own, written = without_written_fillers(own)
-                result.filled_pauses = sorted(result.filled_pauses + written, key=lambda f: f.start)
-            room.report(own, len(words), result)
-            if room.timed and has_ended_early(result.words, result.duration or 0, room.timed):
-                result.status = "review"
-                result.reasons.append(reasons.ENDED_EARLY)
+            diagnoses = Diagnoser(model, reading, heads)(
+                room.reached, marks.scores, room.excused, slips
+            )
+            room.report(feedback.words(room.reached, reading.alignment, diagnoses), result)
+            is_lowered = marks.response.credit < 1 and not room.timed
+            result.reasons += [reasons.UNFINISHED] * (is_lowered and stops_short(result.words))
 
     def _transcriber(self) -> Transcriber:
         """On demand, since most readings never need it and its first use is a download."""
@@ -284,16 +276,6 @@ class Scorer:
             if self._loaded_transcriber is None:
                 self._loaded_transcriber = Transcriber(self.model.info.transcriber, self._device)
             return self._loaded_transcriber
-
-
-def _ranked(
-    offered: list[Prompt], listener: Listener, hearing: Hearing, ear: Acoustics
-) -> list[tuple[Prompt, float]]:
-    if not offered:
-        return []
-    heads = heads_of(ear, hearing.acoustics)
-    shares = listener.choose(heads, [prompt.pronunciations for prompt in offered]).round(4)
-    return sorted(zip(offered, shares.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
 def _reason(error: RecordingError) -> Reason:

@@ -1,7 +1,6 @@
 """Score a table's rows, or take them from the journal of a run that was cut short."""
 
 import logging
-import os
 from collections.abc import Iterator, Sequence
 from concurrent.futures import CancelledError
 from pathlib import Path
@@ -83,9 +82,7 @@ class TableScoring:
         given: dict[str, Any] = {name: row.get(name) or None for name in SCORING_COLUMNS}
         if row.get("timed").lower() in MISSING:
             given["timed"] = None
-        assessment = self._scorer.score(row.audio, **given, id=row.id)
-        assessment.audio_path = storable(os.path.abspath(row.audio))
-        return assessment
+        return self._scorer.score(row.audio, **given, id=row.id)
 
     def _failure(self, row: TableRow, error: RecordingError) -> Assessment:
         return self._scorer.failure(error, id=row.id, text=storable(row.get("text")) or None)

@@ -11,13 +11,17 @@ import numpy as np
 from sse_py.asr.phrases import phrases_in
 from sse_py.asr.rivals import Heads, fit_of
 from sse_py.asr.search import find_readings
+from sse_py.asr.tdnn import Acoustics
 from sse_py.core.frames import FRAME_RATE, Frames
 from sse_py.features.attempts import Attempt, attempts_of, even_spans
 from sse_py.model.voices import Voices
+from sse_py.text.phones import PHONES
 from sse_py.text.prompt import PromptWord
 
 MIN_OUTER_TALK, MIN_INNER_TALK = FRAME_RATE // 2, FRAME_RATE
 """In frames. Anything shorter in the reader's voice is a part of how they read."""
+INAUDIBLE = -4.4
+"""A log level just over its floor. The ear makes sounds out of digital silence."""
 STALL_FRAMES = 3 * FRAME_RATE // 2
 INTERRUPTION_COST, WORD_COST = 3.0, 3.0
 """Log odds against another voice's breaking into a reading that flows, and giving one more word."""
@@ -52,13 +56,15 @@ class Turns:
 
 
 def find_turns(
-    prompt: Sequence[PromptWord], frames: Frames, posteriors: np.ndarray, voices: Voices | None
+    prompt: Sequence[PromptWord], frames: Frames, ear: Acoustics, voices: Voices | None
 ) -> Turns | None:
-    """From the ear's posteriors of each frame. None where it finds no reading."""
+    """None where it finds no reading."""
+    posteriors = ear.posteriors[:, : len(PHONES)]
     found = find_readings([word.pronunciations for word in prompt], posteriors)
     if not len(found.spans):
         return None
     turns = _phrases(posteriors, attempts_of(prompt, found))
+    turns = [t for t in turns if t.attempts or frames.prosody[t.start : t.end, 1].max() > INAUDIBLE]
     _mark_talk(turns)
     has_rival = _mark_others(turns, frames, posteriors, voices) if voices else False
     _mark_talk(turns)

@@ -8,6 +8,7 @@ TARGET_LEVEL = 0.15
 QUIET_RATIO = 10 ** (-32 / 20)
 MARGIN_FRAMES = 15
 LOUDEST_FRAMES = 15
+EDGE_FRAMES, EDGE_RATIO, EDGE_OVER_QUIET = 2, 10 ** (-25 / 20), 10 ** (12 / 20)
 
 
 def frame_levels(samples: np.ndarray) -> np.ndarray:
@@ -19,6 +20,13 @@ def frame_levels(samples: np.ndarray) -> np.ndarray:
 def speech_level(levels: np.ndarray) -> float:
     """The median of the loudest frames, which a click or added silence does not change."""
     return float(np.median(np.sort(levels)[-LOUDEST_FRAMES:])) if len(levels) else 0.0
+
+
+def loud_edges(samples: np.ndarray) -> tuple[bool, bool]:
+    """Whether it starts as loud as speech and louder than its room, and whether it ends so."""
+    levels = frame_levels(samples)
+    least = max(speech_level(levels) * EDGE_RATIO, np.quantile(levels, 0.1) * EDGE_OVER_QUIET)
+    return bool(levels[:EDGE_FRAMES].max() > least), bool(levels[-EDGE_FRAMES:].max() > least)
 
 
 def normalise(samples: np.ndarray) -> tuple[np.ndarray, int]:

@@ -1,13 +1,12 @@
 """What was said, and whether in English, by Whisper's decoder."""
 
 import re
-import zlib
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
-from sse_py.audio.level import frame_levels
+from sse_py.audio.level import frame_levels, normalise
 from sse_py.audio.voice_activity import Speech, Stretch
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
@@ -20,8 +19,6 @@ from sse_py.encoders.whisper_decoder import Decoded, WhisperDecoder
 MIN_SPLIT_SAMPLES, MAX_CHUNK_SAMPLES = 8 * SAMPLE_RATE, 30 * SAMPLE_RATE
 MARGIN_SAMPLES = SAMPLE_RATE // 4
 TOKENS_PER_SECOND, SPARE_TOKENS = 7, 12
-MAX_COMPRESSION = 2.4
-"""Whisper's own sign of a loop: text that zlib shrinks by more than this."""
 
 
 @dataclass(frozen=True)
@@ -61,6 +58,11 @@ class Transcriber:
         start = first if len(frames) > WINDOW_FRAMES else 0
         return self._decoder.decode(frames[start : start + WINDOW_FRAMES], 0).english
 
+    def english_in(self, samples: np.ndarray) -> float:
+        """The same for a part of a recording, which is encoded alone."""
+        (frames,) = self._encoder.encode_batch([normalise(samples[:MAX_CHUNK_SAMPLES])[0]])
+        return self._decoder.decode(frames[0], 0).english
+
     def transcribe(self, speech: Speech) -> Transcript | None:
         """None where it holds no word."""
         parts = [speech.wave[start:end] for start, end in chunks(speech.stretches)]
@@ -77,14 +79,14 @@ class Transcriber:
         )
 
     def _decode(self, wave: np.ndarray) -> list[Decoded]:
-        """What loops, or is in another script, is decoded again: in halves, then strictly."""
+        """What never ends, or is in another script, is decoded again: in halves, then strictly."""
         limit = SPARE_TOKENS + TOKENS_PER_SECOND * len(wave) // SAMPLE_RATE
         # For its words, the decoder needs the 30 s that it was trained with.
         (frames,) = self._encoder.encode_batch([np.pad(wave, (0, MAX_CHUNK_SAMPLES - len(wave)))])
         found = self._decoder.decode(frames[0], limit)
         text = self._decoder.text_of(found.tokens)
         is_latin = text.isascii() or re.search("[A-Za-z0-9]", text)
-        if len(found.tokens) < limit and is_latin and not is_looping(text):
+        if len(found.tokens) < limit and is_latin:
             return [found]
         if len(wave) < MIN_SPLIT_SAMPLES:
             return [self._decoder.decode(frames[0], limit, is_strict=True)]
@@ -95,10 +97,6 @@ class Transcriber:
 
 def transcriber_among(encoders: Sequence[EncoderConfig]) -> EncoderConfig:
     return next((own for own in encoders if locate(own).can_transcribe), EncoderConfig())
-
-
-def is_looping(text: str) -> bool:
-    return len(text.encode()) > MAX_COMPRESSION * len(zlib.compress(text.encode()))
 
 
 def chunks(stretches: Sequence[Stretch]) -> Iterator[Stretch]:

@@ -8,8 +8,8 @@ import numpy as np
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
-from sse_py.text.accepted import Edit, accepted_edits
-from sse_py.text.phones import PHONES, Marked
+from sse_py.text.accepted import Edit, accepted_edits, edits_towards
+from sse_py.text.phones import PHONES, Marked, without_stress
 from sse_py.text.prompt import Form, PromptWord, bare
 
 MAX_LINKED_FRAMES = 4
@@ -69,4 +69,7 @@ def accepted_in(attempts: Sequence[Attempt], number: int) -> frozenset[Edit]:
     if number + 1 < len(attempts) and attempts[number + 1].start - own.end <= MAX_LINKED_FRAMES:
         after = attempts[number + 1].phones[0]
     spelling = bare(own.word.text).lower().replace("’", "'")
-    return accepted_edits(spelling, own.phones, tuple(own.word.forms), before, after)
+    further = (edits_towards(without_stress(own.phones), way) for way in own.word.variants)
+    return accepted_edits(spelling, own.phones, tuple(own.word.forms), before, after).union(
+        *further
+    )

@@ -126,10 +126,8 @@ def _against_accepted(
     """A rival must beat what a teacher accepts in its slot, and not only the dictionary."""
     is_accepted, first = np.zeros((len(expected), 1, len(PHONES)), bool), 0
     for number, attempt in enumerate(attempts):
-        for place, heard, is_added in accepted_in(attempts, number):
-            is_accepted[
-                first + 2 * place + (not is_added), 0, PHONE_ID.get(heard or "", NOTHING)
-            ] = True
+        for edit in accepted_in(attempts, number):
+            is_accepted[first + edit.slot, 0, PHONE_ID.get(edit.heard or "", NOTHING)] = True
         first += 2 * len(attempt.spans) + 1
     best_accepted = np.where(is_accepted, leads, 0).max(2, keepdims=True)
     return np.where(is_accepted, -LEAD_LIMIT, leads - best_accepted)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from difflib import SequenceMatcher
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -18,6 +19,11 @@ class Edit(NamedTuple):
     place: int
     heard: str | None
     is_added: bool = False
+
+    @property
+    def slot(self) -> int:
+        """Counted over a word's phones and the gaps around them."""
+        return 2 * self.place + (not self.is_added)
 
 
 class _Rule(NamedTuple):
@@ -106,6 +112,17 @@ def accepted_edits(
             edits.add(Edit(place, None))
     edits |= {Edit(at, own, True) for at, own in ((0, left), (len(plain), right)) if own}
     return frozenset(edits)
+
+
+def edits_towards(expected: Pronunciation, said: Pronunciation) -> list[Edit]:
+    """Edits that together turn the one into the other."""
+    edits = []
+    for kind, start, end, first, last in SequenceMatcher(None, expected, said).get_opcodes():
+        if kind != "equal":
+            heard = iter(said[first:last])
+            edits += [Edit(place, next(heard, None)) for place in range(start, end)]
+            edits += [Edit(end, phone, True) for phone in heard]
+    return edits
 
 
 def edits_between(expected: Sequence[str], said: Sequence[str]) -> Iterator[Edit]:

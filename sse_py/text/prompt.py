@@ -10,6 +10,7 @@ from anyascii import anyascii
 
 from sse_py.core.errors import RecordingError
 from sse_py.text.context import Context, further_readings
+from sse_py.text.fixed import variants_of, with_its_stress
 from sse_py.text.homographs import fitting
 from sse_py.text.layout import without_asides
 from sse_py.text.lexicon import Lexicon
@@ -54,6 +55,8 @@ class PromptWord:
     optional: bool = False
     stresses: frozenset[Stresses] = frozenset()
     """Of every form, with those that differ from one of `forms` only in their stress."""
+    variants: tuple[Pronunciation, ...] = ()
+    """Of a fixed pronunciation. They are accepted, but the result has the given phones."""
 
     @property
     def pronunciations(self) -> list[Pronunciation]:
@@ -84,11 +87,12 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
         return _parse_text(text or "", lexicon)
     groups = [group.strip() for group in phones.strip().strip("|").split("|")]
     _check_size(groups, 4 * MAX_WORD_CHARACTERS)
-    fixed = [_by_phones([(parse_phones(group),)]) for group in groups]
-    check_phones(sum(len(way) for forms in fixed for way in forms))
+    fixed = list(map(parse_phones, groups))
+    check_phones(sum(map(len, fixed)))
     if not text:
         offsets = [0, *itertools.accumulate(len(group) + len(" | ") for group in groups)]
-        words = [PromptWord(group, offsets[i], fixed[i]) for i, group in enumerate(groups)]
+        forms = (_by_phones([(phones,)]) for phones in fixed)
+        words = list(map(PromptWord, groups, offsets, forms))
         return Prompt(" | ".join(groups), words, [])
     prompt = _parse_text(text, lexicon)
     required = [word for word in prompt.words if not word.optional]
@@ -99,9 +103,14 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
             f"The text has {len(words)} words but the phones have {len(fixed)}. "
             "Put | between words.",
         )
-    pairs = zip(words, fixed, strict=True)
-    fixed_words = [PromptWord(w.text, w.offset, forms, optional=w.optional) for w, forms in pairs]
-    return replace(prompt, words=fixed_words)
+    return replace(prompt, words=list(map(_fixed_as, words, fixed)))
+
+
+def _fixed_as(word: PromptWord, phones: Marked) -> PromptWord:
+    listed = [tuple(itertools.chain(*form)) for form in word.forms.values() if not word.guessed]
+    forms = _by_phones([(with_its_stress(phones, listed),)])
+    variants = variants_of(phones, listed)
+    return PromptWord(word.text, word.offset, forms, optional=word.optional, variants=variants)
 
 
 def word_alone(text: str, offset: int, lexicon: Lexicon) -> tuple[str, str | None]:

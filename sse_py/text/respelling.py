@@ -44,7 +44,7 @@ def _as_american(word: str, listed: LookUp) -> list[str]:
 def _with_ending(word: str, listed: LookUp) -> list[str]:
     """A name may end in "s" or "in" by chance, so only a usual word is taken to have an ending."""
     stem = re.sub("'?s$", "", word)
-    if word.endswith("'s") or (word.endswith("s") and rank_of(word) is not None):
+    if (stem and word.endswith("'s")) or (word.endswith("s") and rank_of(word) is not None):
         return list(map(plural, listed(stem) or _as_american(stem, listed)))
     if word.endswith("in") and rank_of(f"{word}g") is not None:
         return [phones.removesuffix("G") for phones in listed(f"{word}g")]
@@ -56,8 +56,9 @@ def _with_elision(word: str, listed: LookUp) -> list[str]:
     if (place := word.find("'")) < 0:
         return []
     filled = (word.replace("'", letter, 1) for letter in string.ascii_lowercase)
-    ranked = [(rank, full) for full in filled if (rank := rank_of(full)) is not None]
-    full = min(ranked, default=(0, ""))[1]
+    if not (ranked := [(rank, full) for full in filled if (rank := rank_of(full)) is not None]):
+        return []
+    full = min(ranked)[1]
     return [*_without_letter(full, place, listed(full)), *listed(full)]
 
 

@@ -20,6 +20,8 @@ ENOUGH = Amount(words=8, speech_seconds=3, seconds=4)
         ({"std": 0.95}, "review", "uncertain", "model"),
         ({"clipped_share": 0.2, "noise_level": -5}, "review", "clipped noisy", "model"),
         ({"has_rival": True}, "review", "other_voice", "model"),
+        ({"is_cut_off": True, "has_ended_early": True}, "review", "cut_off ended_early", "model"),
+        ({"answer": ENOUGH, "is_unclear": True}, "review", "unclear", "model"),
         ({"novelty": 5}, "review", "unfamiliar", "model"),
         ({"novelty": 2.5, "match": -3}, "off_prompt", "off_prompt", "lowest"),
         ({"novelty": 5, "score": 0.9}, "scored", "", "model"),

@@ -10,7 +10,7 @@ import pytest
 from sse_py import Scorer, UserError
 from sse_py.assess.speakers import grade_speaker
 from sse_py.audio.decode import load_audio
-from sse_py.encoders.transcriber import MAX_CHUNK_SAMPLES, chunks, is_looping
+from sse_py.encoders.transcriber import MAX_CHUNK_SAMPLES, chunks
 from sse_py.experiments.channels import overdone_denoising, robot, through_a_wall
 from sse_py.model.location import SHIPPED_MODEL
 from sse_py.tables.table import read_table
@@ -78,11 +78,10 @@ def test_a_long_answer_with_a_silence_gains_no_words(scorer):
     assert max(pause.end - pause.start for pause in result.pauses) == pytest.approx(41, abs=0.5)
 
 
-def test_a_looping_transcript_is_decoded_again(scorer):
+def test_an_answer_that_repeats_itself_keeps_its_words(scorer):
     result = scorer.score(np.tile(say("the dog ran to the park"), 9), sample_rate=RATE)
     assert result.scores
     assert len(result.words) == pytest.approx(54, abs=6)
-    assert not is_looping(PASSAGE)
 
 
 def test_an_answer_that_whisper_writes_in_another_script_goes_to_a_person(scorer):

@@ -84,7 +84,8 @@ def test_silence_between_talk_and_the_reading_is_no_pause_of_it():
 
 
 @pytest.mark.parametrize(
-    "typed", [60, 60.0, "60", " 60,0 ", "60s", "60 Seconds", "1:00", "01:00", "1 min", "6E1"]
+    "typed",
+    [60, 60.0, "60", " 60,0 ", "60s", "60 Seconds", "1:00", "0:01:00", "01:00", "1 min", "6E1"],
 )
 def test_a_minute_as_people_type_it(typed):
     assert parse_timed(typed) == 60

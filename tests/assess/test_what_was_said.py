@@ -1,5 +1,7 @@
 """Whether the shipped model hears the word, the sounds and the stress that were really said."""
 
+import json
+
 import numpy as np
 import pytest
 
@@ -233,10 +235,29 @@ def test_with_a_text_the_choices_do_not_replace_it(assess, said, text):
     assert (result.choices[0].text, result.text) == (said, text)
 
 
-@MISSED
 @pytest.mark.parametrize(("said", "text"), [("vest", "west"), ("ship", "sheep")])
 def test_a_text_that_was_not_the_choice_said_is_mispronounced(assess, said, text):
-    assert errors(assess(said, text, choices=f"{said}|{text}")) == ["mispronounced"]
+    (word,) = assess(said, text, choices=f"{said}|{text}").words
+    assert (word.error, word.heard_text, len(changes(word))) == ("mispronounced", said, 1)
+    assert word.accuracy < 7
+
+
+def test_choices_that_the_text_is_not_among_do_not_mark_it(assess):
+    assert errors(assess("sheep", "sheep", choices="ship|shop")) == ["none"]
+
+
+def test_a_corpus_own_phones_are_judged_as_fairly_as_the_dictionarys(scorer):
+    rated = json.loads(real_speech("speechocean762", "scores").read_text())
+    flags = []
+    for key in sorted(rated)[::200]:
+        audio, text = real_reading(key)
+        phones = " | ".join(" ".join(word["phones"]) for word in rated[key]["words"])
+        results = (scorer.score(audio, text, phones=own) for own in (None, phones))
+        words = ([w for w in result.words if w.in_prompt] for result in results)
+        for rating, *both in zip(rated[key]["words"], *words, strict=True):
+            flags += [[not word.is_correct for word in both]] * (rating["accuracy"] == 10)
+    from_text, from_phones = np.mean(flags, axis=0)
+    assert from_phones < from_text + 0.04
 
 
 def test_speech_that_is_none_of_the_choices_is_off_the_prompt(assess):

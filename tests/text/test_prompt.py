@@ -1,5 +1,3 @@
-import contextlib
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -60,12 +58,20 @@ def test_words_keep_their_typed_form_and_place():
     assert not any(word.guessed for word in words)
 
 
-@given(st.text(max_size=40) | st.text("0123456789$£.,:/-%'sthamp ", max_size=20))
+@given(
+    st.text(max_size=40)
+    | st.text("0123456789$£.,:/-%'sthamp ", max_size=20)
+    | st.text("dunsoe'-\n ", max_size=12)
+)
 def test_any_text_gives_phones_or_a_clear_error(text):
-    with contextlib.suppress(RecordingError):
-        for word in parse_prompt(text, Lexicon()).words:
-            assert text[word.offset :].startswith(word.text)
-            assert all(phones and set(phones) <= set(IPA) for phones in word.forms)
+    try:
+        words = parse_prompt(text, Lexicon()).words
+    except RecordingError as error:
+        assert error.code in ("bad_prompt", "prompt_too_long")
+        return
+    for word in words:
+        assert text[word.offset :].startswith(word.text)
+        assert all(phones and set(phones) <= set(IPA) for phones in word.forms)
 
 
 @pytest.mark.parametrize(

@@ -163,3 +163,22 @@ def test_choices_as_people_type_them():
 def test_bad_choices_name_their_cause(choices, cause):
     with pytest.raises(RecordingError, match=cause):
         parse_choices(choices, Lexicon())
+
+
+@pytest.mark.parametrize(
+    ("text", "phones", "said", "is_accepted"),
+    [
+        ("was", "W AH0 Z", "W AA Z", True),
+        ("and", "AE1 N D", "AH N", True),
+        ("more", "M AO0", "M AO R", True),
+        ("people", "P IY P L", "P IY P AH L", True),
+        ("live", "L IH1 V", "L AY V", False),
+        ("ship", "SH IY P", "SH IH P", False),
+        ("tomato", "T AH0 M AA1 T OW2", "T AH M EY T OW", False),
+        ("schedule", "SH EH1 JH UW0 L", "S K EH JH UW L", False),
+    ],
+)
+def test_a_fixed_pronunciation_forgives_its_notation_alone(text, phones, said, is_accepted):
+    (word,) = parse_prompt(text, Lexicon(), phones).words
+    assert word.pronunciations == [without_stress(phones.split())]
+    assert (tuple(said.split()) in word.variants) == is_accepted

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 
 from sse_py.asr.tdnn import Tdnn
-from sse_py.assess.fillers import Fillers, with_fillers_respelt
+from sse_py.assess.fillers import Fillers
 from sse_py.audio.decode import load_audio
 from sse_py.audio.voice_activity import find_speech
 from sse_py.core.errors import RecordingError
@@ -96,12 +96,9 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
         if not (transcript := transcriber.transcribe(find_speech(samples))):
             return row, None
         try:
-            written = parse_prompt(transcript.text, lexicon)
+            prompt = parse_prompt(transcript.text, lexicon)
         except RecordingError:
             return row, None
-        prompt = parse_prompt(
-            with_fillers_respelt(written, detector, hearing, heard.costs), lexicon
-        )
         found = {
             "speaker": first.utterance.speaker,
             "ratings": [None if np.isnan(rating) else rating for rating in ratings.tolist()],
