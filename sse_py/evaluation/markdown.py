@@ -15,6 +15,7 @@ HEADINGS = {
     "moved_unseen": "moved far, and not for review",
 }  # fmt: skip
 AGREEMENT = ("pcc", "rmse", "qwk", "exact", "adjacent")
+BANDS_PLOT = "![RMSE by band](bands.png)"
 
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
@@ -24,42 +25,30 @@ def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
 
 
 def results_page(results: Figures) -> str:
-    """The first set is reported in full, and the others by their agreement alone."""
+    """The first set is reported in full, and the others by their agreement alone.
+
+    Where a measure was taken both through `Scorer` and from the recipe's features, only the first
+    is shown.
+    """
     first, *others = results["recordings"]
-    main = results[first][results["main_aspect"]]
+    figures = results.get("scorer", results)[first]
+    main = figures[results["main_aspect"]]
     parts = [
         "# Results",
-        *_through_scorer(results),
-        *hearing_tables(results.get("hearing", {})),
-        *_agreement(results, first),
-        *_systems(results, first),
-        *_breakdown(main, results["main_aspect"]),
+        *_agreement(results, first, figures),
+        *_raters(figures),
+        *_breakdown(results, main),
         *_uncertainty(main),
-        *_graders(results),
-        *_prompt_check(results),
+        *hearing_tables(results.get("hearing", {})),
         *_shifts(results),
         *_mixture(results),
-        *(part for split in others for part in _agreement(results, split)),
+        *_systems(results, first),
+        *_graders(results),
+        *_prompt_check(results),
+        *(part for split in others for part in _agreement(results, split, results[split])),
         *_bookkeeping(results),
     ]
     return "\n\n".join(parts) + "\n"
-
-
-def _through_scorer(results: Figures) -> Iterator[str]:
-    if found := results.get("scorer"):
-        main = found["test"][results["main_aspect"]]
-        yield "## From audio and text"
-        yield (
-            f"{found['scored']} test recordings were scored as `sse score` does it. Of them, "
-            f"{found['refused']} were refused and count with the lowest score. "
-            f"{found['unscored']} more got no score. The later sections use the recipe's features, "
-            "with the corpus's own phones."
-        )
-        yield _with_intervals(found["test"])
-        rows = flatten({"rating": main["bands"], **main["groups"]})
-        intervals = flatten(main.get("uncertainty", {}).get("groups", {}))
-        rows = {name: row | intervals.get(name, {}) for name, row in rows.items()}
-        yield _figures(results["main_aspect"], rows, ["count", "pcc", "rmse", "bias", "coverage"])
 
 
 def hearing_tables(sets: Figures) -> Iterator[str]:
@@ -107,17 +96,29 @@ def _with_intervals(aspects: Figures) -> str:
     return _figures("", rows, AGREEMENT)
 
 
-def _agreement(results: Figures, split: str) -> Iterator[str]:
-    counts = results["recordings"][split]
+def _agreement(results: Figures, split: str, figures: Figures) -> Iterator[str]:
+    counts, own = results["recordings"][split], results.get("scorer", {})
+    if split in own:
+        how = (
+            f"{own['scored']} recordings were scored from audio and text, as `sse score` does it. "
+            f"Of them, {own['refused']} were refused and count with the lowest score. "
+            f"{own['unscored']} more got no score."
+        )
+    else:
+        source = " from the recipe's features" * bool(own)
+        how = (
+            f"{counts['scored']} recordings were scored{source}, and {counts['skipped']} left out."
+        )
     yield f"## The {split} set"
     yield (
-        f"{counts['scored']} recordings were scored, and {counts['skipped']} left out. Brackets "
-        "hold 95% intervals from resampling speakers. QWK, exact and adjacent agreement are on "
-        "whole points."
+        f"{how} Brackets hold 95% intervals from resampling speakers. QWK, exact and adjacent "
+        "agreement are on whole points."
     )
-    yield _with_intervals(results[split])
-    raters = {name: f["raters"] for name, f in results[split].items() if f.get("raters")}
-    if raters and split == next(iter(results["recordings"])):
+    yield _with_intervals(figures)
+
+
+def _raters(figures: Figures) -> Iterator[str]:
+    if raters := {name: own["raters"] for name, own in figures.items() if own.get("raters")}:
         yield "One rater against the median of the others:"
         yield _figures("", raters, AGREEMENT)
 
@@ -125,20 +126,29 @@ def _agreement(results: Figures, split: str) -> Iterator[str]:
 def _systems(results: Figures, split: str) -> Iterator[str]:
     systems = {name: system[split] for name, system in results.get("systems", {}).items()}
     if systems:
-        columns, main = list(results[split]), results["main_aspect"]
-        yield "## Anchor, baselines and the exported scorer"
-        yield f"PCC / RMSE. The exported model is `{results['exported']}`."
+        main, exported = results["main_aspect"], results["exported"]
+        # A baseline is so near the exported model that only the same features compare them.
+        if not systems.keys() - {"anchor", exported}:
+            del systems[exported]
+        columns = [name for name in results[split] if any(name in own for own in systems.values())]
+        yield "## The anchor and any baselines"
+        yield (
+            "PCC / RMSE, from the recipe's features, with the corpus's own phones. The exported "
+            f"model is `{exported}`."
+        )
         rows = ([name, *(_pair(own.get(c)) for c in columns)] for name, own in systems.items())
         yield table(["", *columns], rows)
         yield f"The same for {_cell(main)}, within each band of the rating:"
         rows = ([name, *map(_pair, own[main]["bands"].values())] for name, own in systems.items())
         yield table(["", *results[split][main]["bands"]], rows)
+        yield BANDS_PLOT
 
 
-def _breakdown(main: Figures, aspect: str) -> Iterator[str]:
+def _breakdown(results: Figures, main: Figures) -> Iterator[str]:
     yield "## Bands and groups"
-    yield "![RMSE by band](bands.png)"
-    yield f"For {_cell(aspect)}. Bias is the mean of the score less the rating."
+    if "systems" not in results:
+        yield BANDS_PLOT
+    yield f"For {_cell(results['main_aspect'])}. Bias is the mean of the score less the rating."
     rows = flatten({"rating": main["bands"], **main["groups"]})
     yield _figures("", rows, ["count", "pcc", "rmse", "bias"])
 
@@ -156,15 +166,22 @@ def _uncertainty(main: Figures) -> Iterator[str]:
 
 def _graders(results: Figures) -> Iterator[str]:
     if graders := results.get("graders"):
-        columns, chosen = ["pcc", "mse", "pcc_at_10", "auc", "auc_rr"], graders["held_out_auc_rr"]
-        rows = {n: {**row, "held_out": chosen.get(n)} for n, row in graders["responses"].items()}
+        columns, chosen = ["pcc_at_10", "auc", "auc_rr"], graders["held_out_auc_rr"]
         yield "## Graders"
         yield (
-            "The last column chose the grader, and never saw the test set. `exported` is the "
-            f"scorer's own score, with the doubt of `{graders['chosen']}`."
+            "The held-out mixture chose the grader, and has nothing of the test set. `exported` is "
+            f"the scorer's own score, with the doubt of `{graders['chosen']}`."
         )
-        yield _figures("Responses", rows, [*columns, "held_out"])
-        yield _figures("Speakers", graders["speakers"], columns)
+        if mixture := results.get("shifts", {}).get("mixture"):
+            corner, rows, shown = "AUC_RR", mixture["auc_rr"], ["familiar", "mixture"]
+            yield "From audio and text, where `exported` is widened if the sound is new:"
+        else:
+            corner, rows, shown = "Responses", graders["responses"], columns
+            yield "From the recipe's features:"
+        rows = {name: {**row, "held_out": chosen.get(name)} for name, row in rows.items()}
+        yield _figures(corner, rows, [*shown, "held_out"])
+        yield "Speakers' grades and the curves are from the recipe's features."
+        yield _figures("Speakers", graders["speakers"], ["pcc", "mse", *columns])
         yield f"The speakers' 90% interval covers {_cell(graders['speaker_coverage'])}."
         yield "![Rejection curves](rejection.png)"
 
@@ -205,8 +222,6 @@ def _mixture(results: Figures) -> Iterator[str]:
             "lowest score. PCC, coverage and AUC_RR leave out what the model did not score."
         )
         yield _figures("", mixture["parts"], ["count", "unscored", "pcc", *shares])
-        yield "`exported` is the chosen grader's doubt, widened where the sound is new."
-        yield _figures("AUC_RR", mixture["auc_rr"], ["familiar", "mixture"])
 
 
 def _bookkeeping(results: Figures) -> Iterator[str]:
