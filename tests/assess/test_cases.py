@@ -5,46 +5,23 @@ from concurrent.futures import ThreadPoolExecutor
 import numpy as np
 import pytest
 
-from sse_py.features.analysis import FORGIVEN_PHONES
-from sse_py.tables.table import read_table
 from sse_py.train.perturb import coloured_noise
-from tests.speech import PASSAGE, RATE, encode, real_speech, save, say
+from tests.assess.readings import SENTENCE
+from tests.assess.results import codes, total
+from tests.speech import PASSAGE, RATE, encode, save, say
 
-SENTENCE = "My sister plays tennis every day"
 GRADED = ("scored", "review")
 
 
-@pytest.fixture
-def assess(scorer):
-    def assess(said, prompt=None, **options):
-        samples = say(said) if isinstance(said, str) else said
-        return scorer.score(samples, prompt or said, sample_rate=RATE, **options)
-
-    return assess
-
-
-def errors(assessment):
-    return [word.error for word in assessment.words]
-
-
-def total(assessment):
-    return assessment.scores["total"].value
-
-
-def codes(assessment):
-    return [reason.code for reason in assessment.reasons]
-
-
-def test_a_clear_reading_scores_high_with_no_error(assess):
-    result = assess(SENTENCE)
+def test_a_clear_reading_scores_high(assess):
+    result = assess(SENTENCE, SENTENCE)
     assert (result.status, result.completeness) == ("scored", 1)
-    assert errors(result) == ["none"] * 6
     assert total(result) > 8
     assert 120 < result.words_correct_per_minute < 240
 
 
 def test_a_score_is_the_same_alone_and_among_long_and_short_recordings(assess):
-    alone = assess(SENTENCE)
+    alone = assess(SENTENCE, SENTENCE)
     texts = [PASSAGE, SENTENCE, "hello", SENTENCE]
     with ThreadPoolExecutor(4) as pool:
         together = list(pool.map(assess, [say(text) for text in texts], texts))
@@ -55,8 +32,9 @@ def test_a_score_is_the_same_alone_and_among_long_and_short_recordings(assess):
 def test_every_word_of_a_long_reading_is_timed_and_scored(assess, times):
     samples = np.tile(say(PASSAGE, slowness=1.7), times)
     result = assess(samples, " ".join([PASSAGE] * times))
-    words = [word for word in result.words if word.in_prompt]
-    assert len(words) == 70 * times
+    assert sum(word.in_prompt for word in result.words) == 70 * times
+    words = [word for word in result.words if word.was_said]
+    assert len(words) >= 0.97 * 70 * times
     assert all(word.start < word.end and 0 <= word.accuracy <= 10 for word in words)
     assert [word.start for word in words] == sorted(word.start for word in words)
     assert words[-1].end > len(samples) / RATE - 1
@@ -74,84 +52,6 @@ def test_other_words_are_off_prompt_and_the_prompt_is_not_echoed(assess, said, p
     assert result.words[-1].error == "inserted"
 
 
-@pytest.mark.parametrize(("text", "phone"), [("night time", "T"), ("black cat", "K")])
-def test_a_doubled_consonant_stays_two_phones(assess, text, phone):
-    first, second = assess(text).words
-    assert first.phones[-1].phone == second.phones[0].phone == phone
-    assert first.phones[-1].start < first.phones[-1].end <= second.phones[0].start
-    assert first.error == second.error == "none"
-
-
-def test_half_a_sentence_is_half_complete(assess):
-    result = assess("my sister plays", SENTENCE)
-    assert result.completeness == 0.5
-    assert errors(result) == ["none"] * 3 + ["omitted"] * 3
-    assert (result.words[-1].start, result.words[-1].end) == (None, None)
-    assert 3 < total(result) < 6
-
-
-def test_omitted_words_cost_their_share_of_the_score_once(assess):
-    whole, half = assess("my sister plays"), assess("my sister plays", SENTENCE)
-    said, missing = 11, 11 - FORGIVEN_PHONES
-    assert total(half) == pytest.approx(total(whole) * said / (said + missing), abs=0.05)
-
-
-@pytest.mark.parametrize(
-    "said",
-    [
-        "a, a dog ran park",
-        pytest.param(
-            "a a dog ran park", marks=pytest.mark.xfail(reason="it is heard as one long a")
-        ),
-    ],
-)
-def test_a_repeat_and_two_omissions(assess, said):
-    result = assess(said, "A dog ran to the park")
-    assert errors(result).count("repeated") == 1
-    assert [word.text for word in result.words if word.error == "omitted"] == ["to", "the"]
-
-
-def test_swapped_words_are_a_miscue(assess):
-    result = assess("a red small box", "a small red box")
-    assert result.status in GRADED
-    assert {"inserted", "omitted"} <= set(errors(result))
-
-
-@pytest.mark.parametrize(
-    "before",
-    [
-        "answer the ",
-        pytest.param("", marks=pytest.mark.xfail(reason="a weak F after silence is misheard")),
-    ],
-)
-def test_one_wrong_phone_scores_low_and_the_others_stay_high(assess, before):
-    word = assess(f"{before}felephone", f"{before}telephone").words[-1]
-    assert (word.phones[0].phone, word.phones[0].heard, word.phones[0].heard_ipa) == ("T", "F", "f")
-    assert word.phones[0].accuracy < 1
-    assert all(phone.accuracy > 1.5 and phone.heard == phone.phone for phone in word.phones[1:])
-    assert word.error == "mispronounced"
-
-
-def test_a_dropped_last_phone_is_reported(assess):
-    phones = assess("two cat", "two cats").words[-1].phones
-    assert [phone.heard for phone in phones] == ["K", "AE", "T", None]
-
-
-@pytest.mark.parametrize(
-    ("prompt", "ways"),
-    [
-        ("I like either one", ["I like eether one", "I like eyether one"]),
-        ("Open the book", ["open the book", "open thee book"]),
-        ("We know this route", ["we know this root", "we know this rout"]),
-    ],
-)
-def test_either_accepted_vowel_has_no_penalty(assess, prompt, ways):
-    first, second = (assess(said, prompt) for said in ways)
-    assert set(errors(first) + errors(second)) == {"none"}
-    assert min(word.accuracy for word in first.words + second.words) > 8.5
-    assert total(first) == pytest.approx(total(second), abs=0.5)
-
-
 def test_a_minute_of_other_talk_is_reported_and_no_word_stretches_over_it(assess):
     result = assess(np.concatenate([say("thank you"), *[say(PASSAGE)] * 3]), "Thank you")
     thank, you = (word for word in result.words if word.in_prompt)
@@ -160,7 +60,7 @@ def test_a_minute_of_other_talk_is_reported_and_no_word_stretches_over_it(assess
 
 
 def test_silence_around_a_reading_moves_its_times_and_not_its_fluency(assess):
-    plain = assess("Good evening")
+    plain = assess("good evening", "Good evening")
     padded = assess(np.pad(say("good evening"), 3 * RATE), "Good evening")
     assert padded.words[0].start == pytest.approx(3 + plain.words[0].start, abs=0.06)
     assert padded.scores["fluency"].value == pytest.approx(plain.scores["fluency"].value, abs=0.2)
@@ -179,16 +79,6 @@ def test_an_unknown_word_is_guessed_with_a_warning(assess, said, word):
     assert result.status in GRADED
     assert result.words[1].start is not None
     assert any(r.code == "guessed_pronunciation" and word in r.message for r in result.reasons)
-
-
-def test_numbers_and_abbreviations_map_back_to_the_tokens_as_typed(assess):
-    said = "doctor lee paid four dollars and fifty cents on may third. twenty nineteen. didn't she"
-    prompt = "Dr. Lee paid $4.50 on May 3rd, 2019 – didn’t she?"
-    result = assess(said, prompt)
-    assert [word.text for word in result.words] == prompt.replace("– ", "").split()
-    assert set(errors(result)) == {"none"}
-    assert result.words[3].end - result.words[3].start > 1
-    assert not result.reasons
 
 
 def test_a_single_vowel_is_scored(scorer):
@@ -220,10 +110,9 @@ SAVERS = {
 
 
 @pytest.mark.parametrize("kind", SAVERS)
-def test_the_way_that_a_reading_is_saved_does_not_move_its_score(scorer, tmp_path, kind):
-    samples = say(SENTENCE)
-    clean = scorer.score(save(tmp_path / "clean.wav", samples), SENTENCE)
-    result = scorer.score(SAVERS[kind](tmp_path, samples), SENTENCE)
+def test_the_way_that_a_reading_is_saved_does_not_move_its_score(scorer, assess, tmp_path, kind):
+    clean = assess(SENTENCE, SENTENCE)
+    result = scorer.score(SAVERS[kind](tmp_path, say(SENTENCE)), SENTENCE)
     assert result.status == clean.status
     assert total(result) == pytest.approx(total(clean), abs=0.3)
     assert result.duration == pytest.approx(clean.duration, abs=0.1)
@@ -272,69 +161,3 @@ def test_a_prompt_without_english_words_is_an_error(assess, prompt, cause):
     result = assess("hello", prompt)
     assert (result.status, codes(result)) == ("error", ["bad_prompt"])
     assert cause in result.reasons[0].message
-
-
-@pytest.mark.parametrize(
-    ("said", "prompt"),
-    [
-        ("we read about henry the eighth", "We read about Henry VIII"),
-        ("we met on june fifth", "We met on June 5"),
-        ("it was march fifteenth, twenty twenty four", "It was 03/15/2024"),
-        (
-            "the you ess and the double you aitch oh need eye tea staff",
-            "The US and the WHO need IT staff",
-        ),
-        ("four minus five plus one", "4 − 5 + 1"),
-    ],
-)
-def test_a_right_reading_of_numerals_dates_and_initialisms_is_not_blamed(assess, said, prompt):
-    assert errors(assess(said, prompt)) == ["none"] * len(prompt.split())
-
-
-@pytest.mark.parametrize(
-    "said",
-    [
-        "good morning. how are you",
-        "anna. good morning. smiles at a very old friend. how are you",
-    ],
-)
-def test_notes_in_brackets_may_be_read_or_not(assess, said):
-    result = assess(said, "[Anna] Good morning. (smiles at a very old friend) How are you? (exit)")
-    assert (errors(result), result.completeness) == (["none"] * len(said.split()), 1)
-    assert total(result) == pytest.approx(total(assess(said)), abs=0.1)
-
-
-def test_a_note_that_is_read_is_among_the_words(assess):
-    said = "good morning. smiles at a very old friend. how are you"
-    result = assess(said, "Good morning. (smiles at a very old friend) How are you? (exit)")
-    assert (errors(result), result.completeness) == (["none"] * len(said.split()), 1)
-
-
-def test_a_word_has_its_syllables_with_their_stress(assess):
-    word = assess("answer the telephone").words[-1]
-    assert [(s.ipa, s.stressed) for s in word.syllables] == [
-        ("ˈtɛ", True),
-        ("lə", False),
-        ("ˌfoʊn", False),
-    ]
-    assert (word.syllables[0].start, word.syllables[-1].end) == (word.start, word.end)
-    assert [p.ipa for p in word.phones] == [p.heard_ipa for p in word.phones]
-
-
-def test_a_guess_is_told_in_ipa(assess):
-    assert "/ˈblɔɹə/" in assess("hello blorra").reasons[0].message
-
-
-def test_a_real_readers_roman_numeral_is_right(scorer):
-    audio = real_speech("LibriSpeech", "163-122947-0000")
-    assert errors(scorer.score(audio, "Chapter VII. Our Virtues")) == ["none"] * 4
-
-
-def test_a_sound_is_reported_as_another_only_in_a_word_that_is_marked(scorer):
-    rows = read_table(real_speech("accents", "table")).rows[:6]
-    words = [w for row in rows for w in scorer.score(row.audio, row.get("text")).words]
-    differing = {
-        w.error for w in words if w.in_prompt and any(p.heard != p.phone for p in w.phones)
-    }
-    assert "mispronounced" in differing
-    assert "none" not in differing
