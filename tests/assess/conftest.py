@@ -15,11 +15,11 @@ def scripted(monkeypatch, tmp_path):
     def scripted(said, prompt=None, transcript=None, **options):
         with monkeypatch.context() as patch:
             for name, stand_in in {
-                "load_encoder": lambda config, _device: stand_ins.ToneEncoder(config),
-                "find_speech": stand_ins.all_speech,
-                "Transcriber": lambda *_: stand_ins.transcriber_of(transcript),
+                "assess.scorer.load_encoder": lambda config, _device: stand_ins.ToneEncoder(config),
+                "audio.voice_activity.speech_probabilities": stand_ins.all_speech,
+                "assess.scorer.Transcriber": lambda *_: stand_ins.transcriber_of(transcript),
             }.items():
-                patch.setattr(f"sse_py.assess.scorer.{name}", stand_in)
+                patch.setattr(f"sse_py.{name}", stand_in)
             samples = stand_ins.perform(said) if isinstance(said, str) else said
             scorer = Scorer(stand_ins.scripted_model(), stand_ins.LEXICON)
             result = scorer.score(samples, prompt, sample_rate=RATE, **options)

@@ -11,7 +11,7 @@ import numpy as np
 
 from sse_py.asr.rivals import NOTHING
 from sse_py.asr.tdnn import Acoustics
-from sse_py.audio.voice_activity import Speech
+from sse_py.audio.silero import CHUNK
 from sse_py.core.config import AlignConfig, EncoderConfig
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES
 from sse_py.core.layers import log_softmax
@@ -150,8 +150,8 @@ def scripted_model():
     return Model(info, *networks, listener, trust, Policy(doubt_percentiles=[1.0] * 101))
 
 
-def all_speech(samples, **_):
-    return Speech(samples, [(0, len(samples))])
+def all_speech(wave):
+    return [1.0] * (len(wave) // CHUNK)
 
 
 def transcriber_of(text):
