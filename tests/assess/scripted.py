@@ -150,8 +150,9 @@ def scripted_model():
     return Model(info, *networks, listener, trust, Policy(doubt_percentiles=[1.0] * 101))
 
 
-def all_speech(wave):
-    return [1.0] * (len(wave) // CHUNK)
+def tonal_chunks(wave):
+    power = np.abs(np.fft.rfft(wave[: len(wave) // CHUNK * CHUNK].reshape(-1, CHUNK))) ** 2
+    return (power.max(1) > power.sum(1) / 12).astype(float).tolist()
 
 
 def transcriber_of(text):
