@@ -1,6 +1,7 @@
 """The day that each date of a drop stands for. Where it could be two, the teacher is asked."""
 
 import datetime
+import re
 from collections.abc import Collection
 from contextlib import suppress
 
@@ -13,6 +14,7 @@ Days = dict[str, datetime.date | ValueError]
 ORDERS: tuple[DateOrder, ...] = ("day", "month")
 PLACES = {"day": (2, 1, 0), "month": (2, 0, 1), "year": (0, 1, 2)}
 """Where the year, the month and the day stand, by which comes first."""
+_ORDINAL = re.compile(r"(?<=\d)(st|nd|rd|th)", re.IGNORECASE)
 
 
 def days_in_sheet(cells: Collection[str], questions: Questions) -> Days:
@@ -52,10 +54,11 @@ def _day_of(cell: str, order: DateOrder | None, questions: Questions) -> datetim
 
 
 def _short_readings(cell: str) -> dict[str, datetime.date]:
-    numbers, readings = cell.replace("-", " ").replace(".", " ").split(), {}
+    fields, readings = re.findall(r"\d+|[^\W\d]+", _ORDINAL.sub(" ", cell)), {}
     for first, places in PLACES.items():
-        year, month, day = (numbers[place] for place in places)
+        year, month, day = (fields[place] for place in places)
         with suppress(ValueError):
+            month = month if month.isdigit() else str(parse_date(f"1 {month} 2000").month)
             readings[first] = datetime.date.fromisoformat(f"20{year}-{month:0>2}-{day:0>2}")
     return readings
 

@@ -1,81 +1,67 @@
 """Whose each recording of a drop is, by its path. The class's own pupils come first."""
 
-import re
-from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from anyascii import anyascii
-
-from sse_py.classroom.file_names import name_pieces, parts_of, spellings_in
+from sse_py.classroom.file_names import parts_of
+from sse_py.classroom.name_doubts import MANY_NAMES, Name, settled
 from sse_py.classroom.questions import Question, Questions
-from sse_py.core.names import pupil_key
+from sse_py.classroom.register import Register
 
 MAX_LEVELS = 5
-MANY_NAMES = 3
 NOWHERE = "nowhere"
-_WORD = re.compile(r"[^\s-]+")
-
-
-class Register:
-    """A file's name often lacks a pupil's accents and spaces."""
-
-    def __init__(self, pupils: Iterable[str]) -> None:
-        self._alike: dict[str, list[str]] = defaultdict(list)
-        for pupil in pupils:
-            self._alike[_plain(pupil)].append(pupil)
-
-    def find(self, spellings: Iterable[str]) -> str:
-        """The first pupil who is surely meant, or blank."""
-        for spelling in filter(_plain, spellings):
-            alike = self._alike.get(_plain(spelling), [])
-            if same := [pupil for pupil in alike if pupil_key(pupil) == pupil_key(spelling)]:
-                return same[0]
-            # Other letters may sound alike and yet be another's name.
-            if len(alike) == 1 and pupil_key(spelling).isascii():
-                return alike[0]
-        return ""
 
 
 @dataclass
 class Level:
-    """The files' own names, or their folders' at one height. Each list has an item a file."""
+    """The files' own names, or their folders' at one height, with an item a file."""
 
-    pieces: list[list[str]]
-    known: list[str]
+    each: list[Name]
 
     @property
     def names(self) -> list[str]:
         """Each once."""
-        each = (own or " ".join(rest) for own, rest in zip(self.known, self.pieces, strict=True))
-        return list(dict.fromkeys(filter(None, each)))
+        return list(dict.fromkeys(filter(None, (own.text for own in self.each))))
+
+    @property
+    def known(self) -> set[str]:
+        return {own.pupil for own in self.each} - {""}
 
 
 def pupils_in(paths: Sequence[str], pupils: Iterable[str], questions: Questions) -> list[str]:
-    """Blank where a path has no name."""
-    register, parts, levels = Register(pupils), list(map(parts_of, paths)), dict[int, Level]()
-    for height in range(MAX_LEVELS):
-        texts = [own[height] if height < len(own) else "" for own in parts]
-        known = [register.find(spellings_in(text)) for text in texts]
-        if (level := Level(list(map(name_pieces, texts)), known)).names:
-            levels[height] = level
-    chosen = _level_of_names(levels, questions) or Level([[]] * len(paths), [""] * len(paths))
-    # A folder that holds them all may be a month's, though a pupil is called April.
-    others = [own.known for own in levels.values() if len(set(own.known)) > 1]
-    names = _without_shared_words(chosen, register, questions)
+    """Blank where a path has no name, or waits for an answer."""
+    register = Register(pupils)
+    parts = [(parts_of(path) + [""] * MAX_LEVELS)[:MAX_LEVELS] for path in paths]
+    names = [[Name.of(part, register) for part in own] for own in parts]
+    sure = _plainly_known(names, parts)
+    rest = [own for own, name in zip(names, sure, strict=True) if not name]
+    levels = {height: Level([own[height] for own in rest]) for height in range(MAX_LEVELS)}
+    levels = {height: level for height, level in levels.items() if level.names}
+    height = _height_of_names(levels, questions)
+    chosen = [
+        name or (Name() if height is None else own[height])
+        for own, name in zip(names, sure, strict=True)
+    ]
+    return settled(chosen, register, questions)
+
+
+def _plainly_known(names: list[list[Name]], parts: list[list[str]]) -> list[Name | None]:
+    """Where a path's one name is a pupil's. A folder with named files in it may be a month's."""
+    named = [[height for height, name in enumerate(own) if name.text] for own in names]
+    outer = {tuple(own[h:]) for own, at in zip(parts, named, strict=True) for h in at[1:]}
     return [
-        next(filter(None, known), "") or (name.title() if name.islower() else name)
-        for name, *known in zip(names, chosen.known, *others, strict=True)
+        own[at[0]] if len(at) == 1 and own[at[0]].pupil and (*path[at[0] :],) not in outer else None
+        for own, path, at in zip(names, parts, named, strict=True)
     ]
 
 
-def _level_of_names(levels: dict[int, Level], questions: Questions) -> Level | None:
+def _height_of_names(levels: dict[int, Level], questions: Questions) -> int | None:
     if not levels:
         return None
     height, level = next(iter(levels.items()))
     if len(levels) == 1:
-        if not height or len(level.names) > 1 or any(level.known):
-            return level
+        if not height or len(level.names) > 1:
+            return height
         likeliest: str | None = NOWHERE
     else:
         likeliest = _likeliest(levels)
@@ -86,55 +72,29 @@ def _level_of_names(levels: dict[int, Level], questions: Questions) -> Level | N
     options[NOWHERE] = "None of them"
     text = "Which are named after the pupils?"
     answer = questions.ask(Question("level", "pupil", text, options, likeliest))
-    return levels[int(answer)] if answer and answer != NOWHERE else None
+    return int(answer) if answer and answer != NOWHERE else None
 
 
 def _likeliest(levels: dict[int, Level]) -> str | None:
-    """A class has more pupils than passages, and names have capitals. None if the signs differ."""
+    """None if the signs differ, or if there are none."""
 
-    def leaders(counts: dict[int, int], least: int = 1) -> set[int]:
-        most = max(counts.values())
-        return {height for height, count in counts.items() if count == most or most < least}
+    def leaders(counts: dict[int, int]) -> set[int]:
+        return {height for height, count in counts.items() if count == max(counts.values())}
 
-    best = leaders({height: len(set(own.known) - {""}) for height, own in levels.items()})
-    if len(best) > 1:
-        names = {height: levels[height].names for height in best}
-        best = leaders({height: len(own) for height, own in names.items()}, MANY_NAMES)
-        best &= leaders({height: any(map(_is_capitalised, own)) for height, own in names.items()})
+    known = {height: len(own.known) for height, own in levels.items()}
+    counts = {height: len(own.names) for height, own in levels.items()}
+    best = leaders(known)
+    if max(known.values()) == 1:
+        # One pupil's name may be a month's or a story's by chance.
+        best &= leaders(counts)
+    elif len(best) > 1:
+        varying = {height for height, count in counts.items() if count > 1}
+        if len(varying) == 1 and max(counts.values()) >= MANY_NAMES:
+            best &= varying
+        best &= leaders({h: any(map(_is_capitalised, own.names)) for h, own in levels.items()})
     return str(best.pop()) if len(best) == 1 else None
-
-
-def _without_shared_words(level: Level, register: Register, questions: Questions) -> list[str]:
-    """Such a word may be the passage's title, or else the surname of them all."""
-    whole = [" ".join(pieces) for pieces in level.pieces]
-    distinct = {pupil_key(name): name for name in whole if name}
-    if len(distinct) < 2 or all(own or not n for own, n in zip(level.known, whole, strict=True)):
-        return whole
-    shared = set.intersection(*(set(_WORD.findall(key)) for key in distinct))
-
-    def rest_of(name: str) -> str:
-        rest = _WORD.sub(lambda word: word[0] * (pupil_key(word[0]) not in shared), name)
-        return " ".join(rest.split()).strip("- ")
-
-    if not (shared and all(map(rest_of, distinct.values()))):
-        return whole
-    is_set_apart = all(rest_of(piece) in ("", piece) for own in level.pieces for piece in own)
-    pupils = {register.find([rest_of(name)]) for name in distinct.values()} - {""}
-    is_sure = len(pupils) > 1 or (is_set_apart and len(distinct) >= MANY_NAMES)
-    example = next(iter(distinct.values()))
-    words = " ".join(word for word in _WORD.findall(example) if pupil_key(word) in shared)
-    text = f"Every name has “{words}”. Is that a part of the pupils' names?"
-    options = {"yes": f"Yes: {example}", "no": f"No: {rest_of(example)}"}
-    question = Question(f"shared {words}", "pupil", text, options, "no" if is_sure else "yes")
-    if questions.ask(question) == "yes":
-        return whole
-    return [register.find([rest]) or rest for rest in map(rest_of, whole)]
 
 
 def _is_capitalised(name: str) -> bool:
     """Also where its script has no capitals."""
     return name[0].isalpha() and not name[0].islower()
-
-
-def _plain(name: str) -> str:
-    return re.sub(r"[\W_]", "", anyascii(name).lower())

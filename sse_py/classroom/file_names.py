@@ -8,7 +8,7 @@ _MONTH = (
     "(?:jan(?:uary)?|feb(?:ruary)?|mar(?:ch)?|apr(?:il)?|may|june?|july?|aug(?:ust)?|"
     "sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)"
 )
-_ALSO_A_NAME = r"(?:jan|mar|april|may|june?|august)\b"
+_ALSO_A_NAME = r"(?:jan|mar|april|may|june?|august|dec)\b"
 _DAY = r"\d\d?(?:st|nd|rd|th)?"
 _DATE = re.compile(
     r"(?<!\d)(?:20\d\d[-. 年]\d\d?[-. 月]\d\d?(?!\d)日?|20\d\d[01]\d[0-3]\d|"
@@ -16,23 +16,39 @@ _DATE = re.compile(
     rf"(?:{_DAY}[- ]?{_MONTH}[-, ]*|\b{_MONTH}[- ]?{_DAY}[-, ]+)20\d\d(?!\d|-\d\d-\d\d(?![-\d])))",
     re.IGNORECASE,
 )
-SHORT_DATE = re.compile(r"(?<!\d)(\d\d?)(?P<gap>[-. ])(\d\d?)(?P=gap)(\d\d)(?!\d)")
-"""Its year may be at either end, or it may be the time of day."""
-_TIME = re.compile(r"\bat \d\d?([.:-]\d\d)+( ?[ap]m)?", re.IGNORECASE)
-
-_NUMBERED = re.compile(r"\b(pupil|student|child|learner|speaker)[- ]?\d+", re.IGNORECASE)
-# "Ben Day 2" is a pupil's second take, and "01 April Jones" is the first in a register.
-_NOT_A_NAME = re.compile(
-    r"(\b(week|wk|(?-i:day)|term|take|passage|part|year|grade|class)|^day) ?\d+\w?\b|"
-    r"\b(new |my )?(voice( ?memo)?|audio|video|sound|record(ing|er|ed)?|rec|memo(?! [^\W\d])|note|"
-    r"message|whatsapp|signal|(?-i:AUD|VID)|ptt|img|untitled|reading|download|desktop|document|"
-    r"copy( of)?)s?\d*\b|\bwa\d+|"
-    rf"(?<!\d)(\d\d?(st|nd|rd|th)[- ]?|\d\d?[- ]?(?!{_ALSO_A_NAME})){_MONTH}\b|"
-    rf"(?<=[^\W\d])\W*\d\d?[- ]?{_MONTH}[\W\d]*$",
+_RUN_TOGETHER = re.compile(r"(?<![^\W_])([0-3]\d)([0-3]\d)(20\d\d|\d\d)\b")
+SHORT_DATE = re.compile(
+    r"(?<!\d)(?:\d\d?([-. ])\d\d?\1\d\d(?!\d)|"
+    rf"{_DAY}[- ]?{_MONTH}[- ]?\d\d(?![.:-]?\d))",
     re.IGNORECASE,
 )
+"""Its year may be at either end, or it may be the time of day."""
+# "01 April Jones" is the first in a register.
+_YEARLESS_DATE = re.compile(
+    rf"(?<!\d)(\d\d?(st|nd|rd|th)[- ]?|\d\d?[- ]?(?!{_ALSO_A_NAME})){_MONTH}\b|"
+    rf"(?<=[^\W\d])\W*\d\d?[- ]?{_MONTH}(?=[\W\d]*$)",
+    re.IGNORECASE,
+)
+_TIME = re.compile(
+    r"\bat \d\d?([.:-]\d\d)+( ?[ap]m\b)?|(?<![\d.:])\d\d?(([.:]\d\d){1,2} ?)?[ap]m\b", re.IGNORECASE
+)
+
+_NUMBERED = re.compile(r"\b(pupil|student|child|learner|speaker)[- ]?\d+", re.IGNORECASE)
+_KIND_OF_FILE = (
+    "(?:voice|audio|video|sound|record(?:ing|er|ed)?|rec|memo|note|message|whatsapp|signal|"
+    "(?-i:AUD|VID)|ptt|img|untitled|reading|download|desktop|document|copy)s?"
+)
+# "Ben Day 2" is a pupil's second take.
+_NOT_A_NAME = re.compile(
+    r"(\b(week|wk|(?-i:day)|term|take|passage|part|year|grade|class)|^day) ?\d+\w?\b|"
+    rf"\b(new|my|{_KIND_OF_FILE}) ?{_KIND_OF_FILE}\d*\b|\b{_KIND_OF_FILE}[- ]?\d+\b|"
+    r"\bcopy of\b|\bwa\d+|['’]s\b",
+    re.IGNORECASE,
+)
+_MAY_BE_A_NAME = re.compile(rf"\b{_KIND_OF_FILE}\b|(?<=\d[- ]){_ALSO_A_NAME}", re.IGNORECASE)
 # A number after a name counts takes, but one in a code such as S12 is a part of it.
 _BETWEEN_PIECES = re.compile(r"\b[\d.:]+\b|(?<=[^\W\d]{3})\d+\b|\s-|-\s|[–—()[\]/]")
+_CODE = re.compile(r"(\S*\d\S*)")
 
 
 def parts_of(path: str) -> list[str]:
@@ -42,26 +58,45 @@ def parts_of(path: str) -> list[str]:
 
 
 def date_in(path: str) -> str:
-    """As it is written. One with a whole year is surer than any other."""
-    found = (form.search(part) for form in (_DATE, SHORT_DATE) for part in parts_of(path))
-    return next((date[0] for date in found if date), "")
+    """As it is written, but with gaps. The more of a year it has, the surer it is."""
+    parts = [_RUN_TOGETHER.sub(_with_gaps, part) for part in parts_of(path)]
+    found = (form.search(part) for form in (_DATE, SHORT_DATE, _YEARLESS_DATE) for part in parts)
+    return next((re.sub(r"^\W+", "", date[0]) for date in found if date), "")
 
 
 def name_pieces(part: str) -> list[str]:
-    """What may be a name, as dashes, brackets and all that is no name set it apart."""
-    part = _DATE.sub("/", part)
+    """What may be a name, as dashes, brackets and all that is surely no name set it apart."""
+    part = _undated(part)
     if numbered := _NUMBERED.search(part):
         return [numbered[0]]
-    return _pieces(_NOT_A_NAME.sub("/", part))
+    pieces = _pieces(_NOT_A_NAME.sub("/", _YEARLESS_DATE.sub("/", part)))
+    return [piece for piece in pieces if not re.fullmatch(_KIND_OF_FILE, piece, re.IGNORECASE)]
+
+
+def doubtful_words(part: str) -> list[str]:
+    """Those that may be of a name or not, as in "Tom Reading" and "12 Dec Murphy"."""
+    return _MAY_BE_A_NAME.findall(_undated(part))
 
 
 def spellings_in(part: str) -> list[str]:
-    """Each way that it may hold a whole name, the fullest first. "Jo Reading" may be one."""
-    undated = _DATE.sub("/", part)
+    """Each way that it may hold a whole name, the fullest first. "Jo Reading 2" may be one."""
+    undated = _undated(part)
     whole, bare = _pieces(undated), name_pieces(part)
-    return [undated, " ".join(whole), *whole, " ".join(bare), *bare]
+    before, comma, after = undated.partition(",")
+    surname_last = name_pieces(after)[:1] + name_pieces(before)[-1:] if comma else []
+    return [undated, " ".join(whole), " ".join(surname_last), *whole, " ".join(bare), *bare]
+
+
+def _with_gaps(digits: re.Match[str]) -> str:
+    return digits[0] if _DATE.fullmatch(digits[0]) else "-".join(digits.groups())
+
+
+def _undated(part: str) -> str:
+    return SHORT_DATE.sub("/", _DATE.sub("/", part))
 
 
 def _pieces(text: str) -> list[str]:
-    words = ([w.strip("-.,+#") for w in own.split()] for own in _BETWEEN_PIECES.split(text))
+    """A code such as 4B is a piece of its own."""
+    runs = (run for own in _BETWEEN_PIECES.split(text) for run in _CODE.split(own))
+    words = ([word.strip("-.,+#") for word in run.split()] for run in runs)
     return [" ".join(filter(None, own)) for own in words if any(own)]

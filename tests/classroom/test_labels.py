@@ -12,6 +12,12 @@ def pupils(names, known=(), answers=()):
     return [pupil for pupil, _ in labels([f"{name}.m4a" for name in names], known, None, answers)]
 
 
+def asked(names, known=()):
+    """The answer that each question starts with."""
+    found = plan([f"{name}.m4a" for name in names], known, None, {})
+    return {question.key: question.answer for question in found.questions}
+
+
 @pytest.fixture
 def sheet(tmp_path):
     def read(text):
@@ -45,6 +51,11 @@ def sheet(tmp_path):
         ("王小明 2027年1月5日.m4a", "王小明", "2027-01-05"),
         ("Zoe\u0308 - copy.m4a", "Zoë", ""),
         ("amira2.m4a", "Amira", ""),
+        ("Tom Hill 10.15am.m4a", "Tom Hill", ""),
+        ("Tom Hill 2027-01-05 9am.m4a", "Tom Hill", "2027-01-05"),
+        ("Di 13122026.m4a", "Di", "2026-12-13"),
+        ("Tom's reading.m4a", "Tom", ""),
+        ("Tom Hill Recording 3.m4a", "Tom Hill", ""),
         ("S12.m4a", "S12", ""),
         ("pupil 07.m4a", "Pupil 07", ""),
         ("Downloads/New Recording 12.m4a", "", ""),
@@ -81,7 +92,7 @@ def test_a_word_that_all_names_share_stays(names):
 def test_a_shared_word_goes_if_she_says_so_or_it_hides_her_pupils():
     names = ["amira_fox", "ben_lee_fox", "chen_fox"]
     assert pupils(names) == ["Amira Fox", "Ben Lee Fox", "Chen Fox"]
-    assert pupils(names, answers={"shared fox": "no"}) == ["Amira", "Ben Lee", "Chen"]
+    assert pupils(names, answers={"word fox": "no"}) == ["Amira", "Ben Lee", "Chen"]
     assert pupils(names, ["AMIRA", "Ben Lee"]) == ["AMIRA", "Ben Lee", "Chen"]
 
 
@@ -97,6 +108,12 @@ def test_a_shared_word_goes_if_she_says_so_or_it_hides_her_pupils():
         ("sean o’neil", "Sean O'Neil"),
         ("Ben Day Smith", "Ben Day Smith"),
         ("Ben-Ali", "Ben-Ali"),
+        ("Ben Day's reading", "Ben Day"),
+        ("Ben Day 4B", "Ben Day"),
+        ("Day, Ben - The Fox", "Ben Day"),
+        ("12 Dec Ben Day", "Ben Day"),
+        ("Ben Day Reading - The Fox", "Ben Day"),
+        ("sean_oneil", "Sean O'Neil"),
     ],
 )
 def test_the_classs_own_pupils_are_matched_first(name, pupil):
@@ -107,6 +124,85 @@ def test_a_folder_of_them_all_is_not_taken_for_the_pupil_of_its_name():
     names = ["Ben", "Chen", "Zed"]
     assert pupils([f"April/{name}" for name in names], ["April", "Ben", "Chen"]) == names
     assert pupils(["Amira/fox", "Ben"], ["Amira", "Ben", "Fox Lee"]) == ["Amira", "Ben"]
+
+
+@pytest.mark.parametrize(
+    ("name", "pupil"),
+    [
+        ("Daniel A", "Daniela"),
+        ("Paula", "Paul A"),
+        ("Jo-Ann", "Joann"),
+        ("Khan Amira", "Amira Khan"),
+        ("Ben Day The Fox", "Ben Day"),
+    ],
+)
+def test_a_name_that_only_resembles_a_pupils_is_new_unless_she_says_otherwise(name, pupil):
+    file = [f"{name} 13-01-2027"]
+    assert (pupils(file, [pupil]), asked(file, [pupil])) == ([name], {f"who {name}": name})
+    assert pupils(file, [pupil], {f"who {name}": pupil}) == [pupil]
+
+
+@pytest.mark.parametrize("top", ["", "Spring/"])
+@pytest.mark.parametrize(
+    ("answer", "expected"),
+    [
+        (None, [""] * 4),
+        ("nowhere", [""] * 4),
+        ("0", ["Tom Hill", "Ann Poe", "Raj Patel", ""]),
+        ("1", ["April", "April", "May", "April"]),
+    ],
+)
+def test_no_folders_name_overrides_her_answer(top, answer, expected):
+    names = ["April/Tom Hill", "April/Ann Poe", "May/Raj Patel", "April/Recording 2"]
+    assert pupils([top + name for name in names], ["April"], {"level": answer}) == expected
+
+
+def test_more_titles_than_pupils_are_not_taken_for_the_pupils():
+    names = ["Tom/The Fox", "Tom/The Owl", "Tom/The Cat", "Ann/The Fox"]
+    assert (asked(names), set(pupils(names))) == ({"level": None}, {""})
+    assert pupils(names, ["Ann", "Tom"]) == ["Tom", "Tom", "Tom", "Ann"]
+
+
+@pytest.mark.parametrize("pattern", ["{0} - {1}", "{1} ({0})", "{0} 4B {1}"])
+@pytest.mark.parametrize("title", ["The Fox", "The Owl"])
+def test_the_classs_pupils_show_which_piece_of_a_name_is_a_new_pupils(pattern, title):
+    names = [pattern.format("Ben Day", "The Fox"), pattern.format("Tom Hill", title)]
+    assert pupils(names, ["Ben Day"]) == ["Ben Day", "Tom Hill"]
+    assert (asked(names), pupils(names)) == ({"piece": None}, ["", ""])
+    assert pupils(names, answers=asked(names, ["Ben Day"])) == ["Ben Day", "Tom Hill"]
+
+
+@pytest.mark.parametrize(
+    ("name", "word", "whole", "rest"),
+    [
+        ("Tom Reading", "reading", "Tom Reading", "Tom"),
+        ("jo_note", "note", "Jo Note", "Jo"),
+        ("12 Dec Murphy", "dec", "Dec Murphy", "Murphy"),
+    ],
+)
+def test_a_word_that_may_be_of_a_name_stays_until_she_says_that_it_is_not(name, word, whole, rest):
+    assert (pupils([name]), asked([name])) == ([whole], {f"word {word}": "yes"})
+    assert pupils([name], answers={f"word {word}": "no"}) == [rest]
+
+
+def test_such_a_word_seems_no_name_if_many_have_it_or_it_alone_has_no_capital():
+    names = ["Tom Reading", "Jo Reading", "Al Reading", "Di Poe note"]
+    assert pupils(names) == ["Tom", "Jo", "Al", "Di Poe"]
+    assert asked(names) == {"word reading": "no", "word note": "no"}
+
+
+@pytest.mark.parametrize("name", ["Gus 3 Dec 26", "3rdDec26 Gus", "Gus 03122026", "Gus_031226"])
+def test_a_date_in_doubt_is_asked_about_however_it_is_written(name):
+    ((key, answer),) = asked([name]).items()
+    assert (answer, labels([f"{name}.m4a"], answers={key: "day"})) == (
+        None,
+        [("Gus", "2026-12-03")],
+    )
+
+
+def test_a_date_without_a_year_is_told_of():
+    (label,) = plan(["Gus - 3 Dec.m4a"], [], None, {}).labels
+    assert (label.pupil, label.date, "“3 Dec” is not a date" in label.note) == ("Gus", "", True)
 
 
 @pytest.mark.parametrize("files", [["Fox", "Hen"], ["fox", "hen", "owl"]])
