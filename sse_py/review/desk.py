@@ -32,7 +32,7 @@ class Desk:
         self.store = Reviews(path.with_name(f"{path.stem}{REVIEWS_SUFFIX}"), self.recordings)
         if unused := self.store.unused():
             log.warning(
-                "%d reviews in %s are of other recordings or prompts; they are kept, and not used",
+                "%d reviews in %s fit no recording as it is now; they are kept, and not used",
                 len(unused),
                 self.store.path,
             )

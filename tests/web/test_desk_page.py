@@ -85,6 +85,17 @@ def test_no_ordinary_gesture_erases_a_score(page, scorer, desk, keys):
         assert desk.store.scores()[keys[0]] == {}
 
 
+def test_a_slip_is_typed_over_and_enter_goes_on_from_a_word(page, scorer, desk, keys):
+    with serving(scorer, desk) as client:
+        open_desk(page, client, desk)
+        page.keyboard.type("11.5")
+        expect(page.locator("#saved")).to_contain_text("“11.5” is off the scale")
+        page.keyboard.type("7")
+        page.locator(".word").first.click()
+        page.keyboard.type("\n4")
+        expect_saved(page, desk, {keys[0]: {"total": 7}, keys[1]: {"total": 4}})
+
+
 def test_scores_typed_while_the_server_is_down_are_saved_once_it_is_back(page, scorer, desk, keys):
     with serving(scorer, desk) as client:
         open_desk(page, client, desk)

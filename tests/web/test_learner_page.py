@@ -144,7 +144,8 @@ def test_a_marked_word_is_tried_again_and_then_drilled(home, tmp_path):
     expect(tries.locator(".word")).to_have_class(["word mispronounced"] * 2 + ["word none"])
     assert len({own.bounding_box()["y"] for own in tries.all()}) == 1
     home.get_by_role("button", name="Drill west / vest").click()
-    for take, verdict in ((vest, "Not yet: it sounded like “vest”"), (west, "Right")):
+    right = "Right: it was nearer to “west” than to “vest”."
+    for take, verdict in ((vest, "Not yet: it sounded like “vest”"), (west, right)):
         home.locator("#drill-file").set_input_files(take)
         expect(home.locator("#drill-verdict")).to_contain_text(verdict)
     expect(home.locator("#drill-word")).to_have_text("vest")

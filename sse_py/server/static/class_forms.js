@@ -35,11 +35,19 @@ async function mend(keys, changes) {
 
 const shownTime = (timed) => (timed ? `timed, ${timed} s` : "untimed");
 
+// Its start, and the words where it parts from the likest of the other passages.
+function passageLabel(passage, others) {
+  const part = (from) => passage.slice(from, from + PASSAGE_LABEL).replace(/\n+/g, " / ") + (passage.length > from + PASSAGE_LABEL ? "…" : "");
+  const shared = (other) => (passage + "\0").split("").findIndex((unit, place) => unit !== other[place]);
+  const parting = Math.max(0, ...others.map(shared));
+  return parting < PASSAGE_LABEL ? part(0) : `${part(0)} ${part(passage.slice(0, parting).search(/\S{0,20}\s?$/))}`;
+}
+
 // The passage and its time.
 const taskForm = {
   connect(tasks) {
-    const start = (text) => (text.length > PASSAGE_LABEL ? `${text.slice(0, PASSAGE_LABEL)}…` : text);
-    const options = tasks.map(([passage, timed], value) => element("option", { value }, `${start(passage)} (${shownTime(timed)})`));
+    const label = (passage) => passageLabel(passage, tasks.map(([own]) => own).filter((own) => own !== passage));
+    const options = tasks.map(([passage, timed], value) => element("option", { value }, `${label(passage)} (${shownTime(timed)})`));
     refill(byId("earlier"), element("option", { value: "" }, "Use an earlier passage"), options).hidden = !tasks.length;
     byId("earlier").onchange = ({ target }) => target.value && this.fill(...tasks[target.value]);
     byId("is-timed").onchange = () => (byId("time").hidden = !byId("is-timed").checked);

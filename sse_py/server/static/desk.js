@@ -1,6 +1,10 @@
 "use strict";
 
+const TYPING_MILLISECONDS = 600;
+
 let desk = null;
+// A timer that runs while she may be in the middle of a number.
+let typing = null;
 let current = null;
 // The box that a typed score goes to, also after a click elsewhere. There is none past the last box.
 let boxInHand = null;
@@ -65,6 +69,7 @@ function noteOn({ key }) {
 
 function savingState() {
   const bad = badEntry();
+  if (bad && typing) return "";
   if (bad) {
     const kept = marks.get(current.key, bad.dataset.aspect) ?? "blank";
     return `Not saved: “${bad.value}” is off the scale, so ${bad.dataset.aspect} stays ${kept}.`;
@@ -99,6 +104,15 @@ function showMarks() {
   byId("saved").className = badEntry() || marks.fault ? "unsaved" : "";
 }
 
+// Only after a pause, or the end of a slip such as 11.5 would be saved as a score.
+function refuseEntry() {
+  typing = null;
+  const bad = badEntry();
+  const mayBeBegun = bad && (/^[-.,]*$/.test(bad.value) || Math.abs(parseFloat(bad.value)) < desk.scale.low);
+  if (bad === document.activeElement && !mayBeBegun) bad.select();
+  showMarks();
+}
+
 function scoreBox(aspect) {
   // Not a number box, which takes the wheel and the arrow keys for edits, and drops a comma.
   const input = element("input", { type: "text", inputmode: "decimal", autocomplete: "off" });
@@ -111,6 +125,8 @@ function scoreBox(aspect) {
   input.onblur = () => badEntry() === input || editing.delete(input);
   // On each key, so that a closed tab loses nothing.
   input.oninput = () => {
+    clearTimeout(typing);
+    typing = setTimeout(refuseEntry, TYPING_MILLISECONDS);
     if (!editing.has(input)) editing.set(input, marks.get(current.key, aspect));
     const entry = entryOf(input);
     marks.set(current.key, aspect, Number.isNaN(entry) ? editing.get(input) : entry);
@@ -206,6 +222,9 @@ document.onkeydown = (event) => {
   if (event.key.toLowerCase() === "r") {
     event.preventDefault();
     replay();
+  } else if (event.key === "Enter" && event.target.matches("body, #feedback *")) {
+    event.preventDefault();
+    openNext();
   } else if (!isText && boxInHand && /^[\p{Nd}.,-]$/u.test(event.key)) {
     enter(boxInHand);
   }

@@ -166,11 +166,15 @@ function whatWasWrong(word) {
   return isOther ? `it sounded like /${word.phones.map(({ heard_ipa: ipa }) => ipa).join("")}/` : (word.remarks[0] ?? "it was not heard");
 }
 
-function addAnswer(word) {
-  const [{ target }, isRight] = [drill, isCorrect(word)];
+// The scorer passes many a near vowel, so all that is known is which of the two it was nearer to.
+function addAnswer(word, { assessment }) {
+  const { target, pair } = drill;
+  const isRight = isCorrect(word) && assessment.choices[0].text === target;
+  const nearer = `nearer to “${target}” than to “${pair.find((own) => own !== target)}”`;
+  const wrong = isCorrect(word) ? `it was no ${nearer}` : whatWasWrong(word);
   drill.count += 1;
   drill.right += isRight;
-  byId("drill-verdict").textContent = isRight ? `Right: it sounded like “${target}”.` : `Not yet: ${whatWasWrong(word)}. Try “${target}” again.`;
+  byId("drill-verdict").textContent = isRight ? `Right: it was ${nearer}.` : `Not yet: ${wrong}. Try “${target}” again.`;
   byId("drill-list").append(element("li", { class: `status ${isRight ? "scored" : "error"}` }, `${isRight ? "✓" : "✗"} ${target}`));
   if (isRight) {
     // Each word comes as often as the other, in an order that cannot be guessed.
