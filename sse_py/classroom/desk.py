@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from sse_py.assess.assessment import Assessment
-from sse_py.classroom.reading import SCORE
+from sse_py.classroom.marks import SCORE
 from sse_py.classroom.store import ClassStore, key_in
 from sse_py.review.queue import Waiting
 

@@ -5,10 +5,22 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any, NamedTuple
+from typing import Any
 
 from sse_py.assess.assessment import Assessment, TimedReading
 from sse_py.assess.feedback import unsaid
+from sse_py.classroom.marks import (
+    HEARD,
+    LAST_WORD,
+    SCORE,
+    TIME,
+    WORD,
+    Mark,
+    Value,
+    moved_mark,
+    offset_of,
+    starts_of,
+)
 from sse_py.classroom.running_record import (
     MARKS,
     TIMES,
@@ -23,17 +35,7 @@ from sse_py.core.rubric import Rubric
 from sse_py.report.rows import figures
 from sse_py.review.queue import check_scores, doubt_of
 from sse_py.text.lexicon import Lexicon
-from sse_py.text.prompt import parse_prompt
-
-WORD, SCORE, LAST_WORD, HEARD, TIME = "word:", "score:", "last_word", "heard", "time"
-"""What a mark may be of. A word's offset follows the first, and an aspect the second."""
-Value = str | int | float | None
-
-
-class Mark(NamedTuple):
-    value: Any
-    given_by: str
-    saved_at: str
+from sse_py.text.prompt import PromptWord, parse_prompt
 
 
 @dataclass(frozen=True)
@@ -51,14 +53,14 @@ class Details:
 
 @dataclass(frozen=True)
 class Reading:
-    """`marks` are the latest, for its present passage."""
+    """`stored_marks` are the latest for its present passage, at their original offsets."""
 
     id: int
     name: str
     audio: str
     details: Details
     assessment_json: str | None = None
-    marks: dict[str, Mark] = field(default_factory=dict)
+    stored_marks: dict[str, Mark] = field(default_factory=dict)
 
     @property
     def passage_key(self) -> str:
@@ -72,15 +74,50 @@ class Reading:
 
     @cached_property
     def modelled(self) -> Assessment:
-        """With the passage's words, also where the model marked none."""
+        """With the passage's words where the model marked none, and with all that she marked."""
         if not self.assessment:
             raise UserError("This reading is not scored yet. Try again in a moment.")
         update = {"id": self.name, "speaker": self.details.pupil, "date": str(self.details.date)}
-        if any(word.in_prompt for word in self.assessment.words):
-            return self.assessment.model_copy(update=update)
-        prompt = parse_prompt(self.details.passage, Lexicon()).words
-        words = [unsaid(word, "not_reached") for word in prompt if not word.optional]
+        words = self.assessment.words
+        if not any(word.in_prompt for word in words):
+            words = [unsaid(word, "not_reached") for word in self._prompt if not word.optional]
+        offsets = {offset_of(item, mark.value) for item, mark in self.stored_marks.items()}
+        if absent := offsets - {None} - starts_of(words).keys():
+            # A word that may be left out, such as a title's, is absent unless the model heard it.
+            words = list(words)
+            for word in (own for own in self._prompt if absent & starts_of([own]).keys()):
+                later = (n for n, own in enumerate(words) if (own.offset or 0) > word.offset)
+                words.insert(next(later, len(words)), unsaid(word))
         return self.assessment.model_copy(update={**update, "words": words})
+
+    @cached_property
+    def marks(self) -> dict[str, Mark]:
+        """A word that was marked in two parts, and is now one, is wrong if either part was."""
+        stored = sorted(self.stored_marks.items(), key=lambda pair: pair[1].value != "correct")
+        found = {}
+        for item, mark in stored:
+            if placed := self._placed(item, mark.value):
+                found[placed[0]] = mark._replace(value=placed[1])
+        return found
+
+    def parts_of(self, item: str) -> list[str]:
+        """The other stored items that count as this one."""
+        stored = self.stored_marks.items()
+        placed = ((own, self._placed(own, mark.value)) for own, mark in stored if own != item)
+        return [own for own, now in placed if now and now[0] == item]
+
+    def _placed(self, item: str, value: Value) -> tuple[str, Value] | None:
+        if not self.assessment or offset_of(item, value) is None:
+            return item, value
+        return moved_mark(item, value, self._starts)
+
+    @cached_property
+    def _starts(self) -> dict[int, int]:
+        return starts_of(self.modelled.words)
+
+    @cached_property
+    def _prompt(self) -> list[PromptWord]:
+        return parse_prompt(self.details.passage, Lexicon()).words
 
     @cached_property
     def marked(self) -> Assessment:

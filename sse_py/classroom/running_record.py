@@ -1,11 +1,12 @@
 """A reading as its teacher has marked it: the model's marks, with hers in their place."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from sse_py.assess.assessment import Assessment, TimedReading, WordError, WordResult
-from sse_py.assess.pace import counted, extent, has_ended_early, has_finished, spans_of
+from sse_py.assess.pace import counted, extent, has_ended_early, has_finished
 from sse_py.assess.reasons import ENDED_EARLY
+from sse_py.report.time_taken import over_time_taken, span_read
 
 MARKS: dict[str, WordError] = {
     "correct": "none",
@@ -24,16 +25,16 @@ def is_judged(assessment: Assessment) -> bool:
     return bool(assessment.scores) and assessment.status != "off_prompt"
 
 
-def last_word_read(assessment: Assessment, timed: float | None) -> int:
-    """Its offset, by the model. An untimed reader who stops early has not omitted the rest."""
-    unread = ("not_reached",) if timed else ("not_reached", "omitted")
+def last_word_read(assessment: Assessment) -> int:
+    """The offset of the last that was tried, by the model."""
+    unread = ("not_reached", "omitted")
     read = (w.offset or 0 for w in assessment.words if w.in_prompt and w.error not in unread)
     return max(read, default=NO_WORD) if is_judged(assessment) else NO_WORD
 
 
 def model_marks(assessment: Assessment, timed: float | None) -> dict[int, str]:
     """By offset. A word that it did not hear read is correct, if she says that it was read."""
-    names, last = {error: mark for mark, error in MARKS.items()}, last_word_read(assessment, timed)
+    names, last = {error: mark for mark, error in MARKS.items()}, last_word_read(assessment)
 
     def mark(word: WordResult) -> str:
         if (word.offset or 0) > last:
@@ -47,7 +48,7 @@ def corrected(
     assessment: Assessment, timed: float | None, marks: Mapping[int, str], last_word: int | None
 ) -> Assessment:
     """Its counts and its rate follow her marks. Its scores stay the model's."""
-    models_last = last_word_read(assessment, timed)
+    models_last = last_word_read(assessment)
     last = models_last if last_word is None else last_word
     final = model_marks(assessment, timed) | dict(marks)
 
@@ -58,18 +59,22 @@ def corrected(
         error = "not_reached" if (word.offset or 0) > last else MARKS.get(mark, word.error)
         return word.model_copy(update={"error": error, "late": mark == "late"})
 
-    words, reading = list(map(marked, assessment.words)), None
-    if attempted := [word for word in words if word.in_prompt and word.error != "not_reached"]:
-        left = [word for word in words if word.error == "not_reached"]
-        taken = _time_taken(assessment, attempted, timed)
-        # The model has applied this rule to its own last word, and knows what followed the time.
-        if timed and last != models_last and has_finished(len(left), taken, timed):
+    record = assessment.model_copy(update={"words": list(map(marked, assessment.words))})
+    reading, left = None, [word for word in record.words if word.error == "not_reached"]
+    if last != NO_WORD:
+        start, end = span_read(record, bool(timed))
+        taken = end - start - (0 if timed else _others_time(assessment, end))
+        # The model has applied the rule to its own last word, and knows what followed the time.
+        if timed and (
+            all(word.error != "not_reached" for word in assessment.words)
+            if last == models_last
+            else has_finished(len(left), taken, timed)
+        ):
             for word in left:
                 word.error, word.late = "omitted", False
-        reading = counted(words, taken, timed)
-    return assessment.model_copy(
+        reading = counted(record.words, taken, timed)
+    return record.model_copy(
         update={
-            "words": words,
             "reading": reading,
             "words_correct_per_minute": reading and reading.rate,
             "scores": assessment.scores if is_judged(assessment) else None,
@@ -83,9 +88,7 @@ def over_either_time(marked: Assessment, timed: float | None) -> dict[str, Timed
         marked.reading and timed and has_ended_early(marked.words, marked.duration or 0, timed)
     ):
         return {}
-    read = [word for word in marked.words if word.in_prompt and word.error != "not_reached"]
-    taken = counted(marked.words, _time_taken(marked, read, timed), None)
-    return dict(zip(TIMES, (marked.reading, taken), strict=True))
+    return dict(zip(TIMES, (marked.reading, over_time_taken(marked)), strict=True))
 
 
 def with_time(
@@ -104,20 +107,6 @@ def with_time(
             "status": marked.status if reasons else "scored",
         }
     )
-
-
-def _time_taken(assessment: Assessment, read: Sequence[WordResult], timed: float | None) -> float:
-    """Where she heard words that the model has no times for, all the speech counts."""
-    spoken = spans_of(assessment.words) or [(0.0, assessment.duration or 0.0)]
-    start, end = extent(assessment.words)[0], extent(read)[1]
-    said = [word for word in read if word.was_said]
-    if not said or said[0].start is None:
-        start = min(spoken)[0]
-    if not said or said[-1].end is None:
-        end = max(own for _, own in spoken)
-    elif timed:
-        end = max(end, extent(assessment.words)[1])
-    return end - start - (0 if timed else _others_time(assessment, end))
 
 
 def _others_time(assessment: Assessment, until: float) -> float:

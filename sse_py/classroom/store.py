@@ -12,7 +12,8 @@ from typing import Any
 from sse_py.assess.assessment import Assessment
 from sse_py.classroom.carried_marks import carried
 from sse_py.classroom.folder import ClassFolder
-from sse_py.classroom.reading import LAST_WORD, Details, Mark, Reading, Value
+from sse_py.classroom.marks import LAST_WORD, Mark, Value
+from sse_py.classroom.reading import Details, Reading
 from sse_py.core.errors import NotFoundError, RecordingError, UserError
 from sse_py.core.files import bytes_digest, digest_of
 from sse_py.core.names import pupil_key
@@ -166,12 +167,13 @@ class ClassStore:
             if passage_key not in (None, reading.passage_key):
                 raise UserError("This reading has another passage now. Load the page again.")
             reading.check(changes, self.rubric)
-            present = {item: mark.value for item, mark in reading.marks.items()}
+            present = {item: mark.value for item, mark in reading.stored_marks.items()}
+            replaced = dict.fromkeys(part for item in changes for part in reading.parts_of(item))
             database.executemany(
                 "INSERT INTO marks VALUES (?, ?, ?, ?, ?, CURRENT_TIMESTAMP)",
                 [
                     (key, reading.passage_key, item, value, given_by)
-                    for item, value in changes.items()
+                    for item, value in {**replaced, **changes}.items()
                     if value != present.get(item)
                 ],
             )
@@ -268,7 +270,7 @@ def _carry_marks(database: sqlite3.Connection, reading: Reading, passage: str) -
                 "INSERT INTO marks VALUES (?, ?, ?, ?, ?, ?)",
                 (reading.id, digest_of(passage), item, value, mark.given_by, mark.saved_at),
             )
-    return len(reading.marks.keys() - moved.keys())
+    return len(reading.stored_marks.keys() - moved.keys())
 
 
 def _pupil_called(database: sqlite3.Connection, name: str | None) -> int | None:

@@ -4,8 +4,8 @@ import math
 from itertools import groupby
 
 from sse_py.assess.assessment import Assessment, Syllable, TimedReading, WordResult
-from sse_py.assess.pace import MAX_WAIT_SECONDS, extent
-from sse_py.assess.reasons import ENDED_EARLY
+from sse_py.assess.pace import MAX_WAIT_SECONDS
+from sse_py.report.time_taken import second_reading
 from sse_py.text.syllables import STRESS_MARKS
 
 RATE = "words correct a minute"
@@ -67,7 +67,7 @@ def pace_of(assessment: Assessment) -> str | None:
     if (rate := assessment.words_correct_per_minute) is None:
         return None
     if assessment.reading:
-        return _timed_pace(assessment.reading, time_taken(assessment))
+        return _timed_pace(assessment.reading, second_reading(assessment))
     words, parts = [word for word in assessment.words if word.in_prompt], []
     if assessment.completeness is not None:
         parts.append(f"{_percent(sum(word.was_said for word in words), len(words))} complete")
@@ -76,25 +76,16 @@ def pace_of(assessment: Assessment) -> str | None:
     return "; ".join([*parts, f"{_whole(rate)} {RATE}"])
 
 
-def _timed_pace(reading: TimedReading, taken: float | None) -> str:
+def _timed_pace(reading: TimedReading, taken: TimedReading | None) -> str:
     correct, attempted, seconds = reading.words_correct, reading.words_attempted, reading.seconds
     pace = (
         f"{correct} of {attempted} words correct ({_percent(correct, attempted)}) "
         f"in {_seconds(seconds)}; {_whole(60 * correct / seconds) if seconds else 0} {RATE}"
     )
     if taken:
-        other = _whole(60 * correct / taken)
-        pace += f" over the time given, or {other} over the {_seconds(taken)} taken"
+        other = _whole(60 * correct / taken.seconds)
+        pace += f" over the time given, or {other} over the {_seconds(taken.seconds)} taken"
     return pace
-
-
-def time_taken(assessment: Assessment) -> float | None:
-    """For a timed recording that ended early: the reader may have stopped, or only the recorder."""
-    if not assessment.reading or not assessment.has_reason(ENDED_EARLY):
-        return None
-    first, last = extent(assessment.words)
-    taken = round(last - first, 2)
-    return taken if 0 < taken < assessment.reading.seconds else None
 
 
 def delivery_summary(assessment: Assessment) -> str | None:

@@ -7,8 +7,8 @@ from anyascii import anyascii
 
 from sse_py.assess.assessment import Assessment
 from sse_py.core.rubric import Rubric
-from sse_py.report.advice import time_taken
 from sse_py.report.class_summary import share_interval
+from sse_py.report.time_taken import second_reading
 
 Row = dict[str, Any]
 EXCERPT_CHARACTERS = 120
@@ -39,8 +39,8 @@ def figures(assessment: Assessment, by_person: Mapping[str, float]) -> Row:
         row["reading"] = timed.model_dump()
     if (rate := assessment.words_correct_per_minute) is not None:
         row["rate"] = {"value": rate}
-        if taken := time_taken(assessment):
-            row["rate"]["over_time_taken"] = 60 * correct / taken
+        if taken := second_reading(assessment):
+            row["rate"]["over_time_taken"] = 60 * correct / taken.seconds
     if rate and correct:
         low, high = (rate * end * attempted / correct for end in share_interval(correct, attempted))
         row["rate"] |= {"low": round(low, 1), "high": round(high, 1)}

@@ -18,7 +18,8 @@ from sse_py.classroom.backlog import Backlog
 from sse_py.classroom.desk import ClassDesk
 from sse_py.classroom.export import export
 from sse_py.classroom.labels import Plan, plan, sheet_columns
-from sse_py.classroom.reading import Details, Value
+from sse_py.classroom.marks import Value
+from sse_py.classroom.reading import Details
 from sse_py.classroom.running_record import last_word_read, model_marks
 from sse_py.classroom.store import ClassStore, MarksAtStakeError, key_in
 from sse_py.core.errors import NotFoundError, UserError
@@ -129,7 +130,7 @@ def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
             assessment = reading.modelled
             answer["assessment"] = shown(assessment)
             answer["model_marks"] = model_marks(assessment, timed)
-            answer["model_last"] = last_word_read(assessment, timed)
+            answer["model_last"] = last_word_read(assessment)
         return JSONResponse(answer)
 
     @router.get("/readings/{key}/alike")
@@ -141,7 +142,8 @@ def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
         with store.folder.lock:
             reading, (row,) = store.reading(key), store.rows(key=key)
         given = {item: mark._asdict() for item, mark in reading.marks.items()}
-        return {"marks": given, "row": row, "either_time": reading.either_time}
+        answer = {"marks": given, "row": row, "either_time": reading.either_time}
+        return answer | {"word_count": reading.assessment and len(reading.modelled.words)}
 
     return router
 
@@ -251,7 +253,8 @@ def _read_sheet(sheet: UploadFile) -> Table:
         try:
             return read_table(path, sheet_columns)
         except UserError as error:
-            raise UserError(str(error).replace(str(path), sheet.filename or "It")) from None
+            cause = str(error).replace("an 'audio' column", "a 'file' column")
+            raise UserError(cause.replace(str(path), sheet.filename or "It")) from None
 
 
 def _day_of(data: bytes, file_date: datetime.date | None) -> datetime.date:

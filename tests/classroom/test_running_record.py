@@ -4,9 +4,12 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sse_py.assess.assessment import Assessment, WordResult
-from sse_py.classroom.running_record import MARKS, corrected
+from sse_py.assess.reasons import ENDED_EARLY
+from sse_py.classroom.running_record import MARKS, corrected, over_either_time
 from sse_py.core.rubric import Score
+from sse_py.report.advice import pace_of
 from sse_py.report.class_summary import share_interval
+from sse_py.report.rows import figures
 from tests.speech import RATE, say
 
 ERRORS = ["none", "mispronounced", "none", "omitted", "none", "none", *["not_reached"] * 8]
@@ -51,6 +54,33 @@ def counts(assessment, timed, marks=(), last=None):
 )
 def test_the_figures_by_hand(timed, marks, last, expected):
     assert counts(reading(), timed, marks, last) == expected
+
+
+@pytest.mark.parametrize(
+    ("last", "expected"),
+    [(None, (6, 10, 12)), (5, (6, 10, 12)), (6, (7, 10, 20)), (9, (10, 10, 20)), (3, (4, 4, 60))],
+)
+def test_the_last_word_moves_within_what_a_finished_reader_omitted(last, expected):
+    assert counts(reading(errors=["none"] * 6 + ["omitted"] * 4), 60, last=last) == expected
+
+
+@pytest.mark.parametrize(("left", "seconds"), [("omitted", 12), ("not_reached", 60)])
+def test_an_unmarked_record_has_finished_only_if_the_model_said_so(left, seconds):
+    assert counts(reading(errors=["none"] * 6 + [left]), 60)[2] == seconds
+
+
+@pytest.mark.parametrize(
+    ("marks", "last", "rate", "seconds"),
+    [({}, None, 20, 12), ({}, 2, 20, 6), ({3: "correct"}, 3, 22.5, 8)],
+)
+def test_the_time_taken_is_up_to_her_last_word_wherever_it_is_shown(marks, last, rate, seconds):
+    early = reading().model_copy(update={"reasons": [ENDED_EARLY]})
+    early.words[0].start += 0.04
+    marked = corrected(early, 60, marks, last)
+    taken = over_either_time(marked, 60)["taken"]
+    assert (taken.rate, taken.seconds) == (rate, seconds)
+    assert figures(marked, {})["rate"]["over_time_taken"] == rate
+    assert pace_of(marked).endswith(f"or {int(rate + 0.5)} over the {seconds} s taken")
 
 
 def test_a_late_word_is_an_error_only_while_timed_and_unmarked():

@@ -80,3 +80,11 @@ def wait_for_download(page, downloads, content):
         return content in (p.read_bytes() for p in downloads.glob("*") if p.suffix in ("", ".csv"))
 
     wait_until(is_saved, lambda: page.wait_for_timeout(100))
+
+
+def store_marks(store, key, marks):
+    """Unchecked, as a release that cut the passage otherwise would have."""
+    rows = [(key, store.reading(key).passage_key, *own) for own in marks.items()]
+    with store.folder.transaction() as database:
+        query = "INSERT INTO marks VALUES (?, ?, ?, ?, 'Ms Lee', CURRENT_TIMESTAMP)"
+        database.executemany(query, rows)

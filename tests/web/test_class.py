@@ -19,7 +19,17 @@ from sse_py.classroom.store import ClassStore
 from sse_py.core.errors import UserError
 from sse_py.core.rubric import Rubric, Scale
 from tests.speech import RATE, say
-from tests.web.helpers import HOSTILE, PASSAGE, SSE, cause, post, serving, wait_until, wav
+from tests.web.helpers import (
+    HOSTILE,
+    PASSAGE,
+    SSE,
+    cause,
+    post,
+    serving,
+    store_marks,
+    wait_until,
+    wav,
+)
 
 TOKEN = "the-learners-own-token"
 TELEPHONE = f"word:{PASSAGE.index('telephone')}"
@@ -148,7 +158,7 @@ def test_bad_input_is_refused_and_leaves_nothing(teacher, store, take):
         assert cause(teacher.get(path)) == (404, "not_found")
     sheet = {"sheet": ("marks.csv", b"no,header\n1,2")}
     planned = teacher.post("plan", data={"paths": '["Ben.wav"]'}, files=sheet).json()
-    assert "not used. marks.csv has no header" in planned["notes"][0]
+    assert "not used. marks.csv has no header with a 'file' column" in planned["notes"][0]
     assert planned["labels"][0]["pupil"] == "Ben"
     assert store.rows() == before
     assert len(list((store.folder.path / "audio").iterdir())) == 4
@@ -214,6 +224,27 @@ def test_her_marks_and_scores_follow_their_words_through_an_edit(teacher, store)
     assert stored() == {TELEPHONE: "told", "score:total": 5}
     refused = mend(teacher, store, [1], passage=PASSAGE.replace("telephone", "door"))
     assert "1 of your marks" in refused.text
+
+
+def test_her_marks_outlast_another_cut_of_the_passage(teacher, store):
+    passage = "The Call\n\n" + PASSAGE.replace("telephone", "tele-\nphone")
+    start, half = (f"word:{passage.index(part)}" for part in ("tele", "phone"))
+    mend(teacher, store, [2], passage=passage)
+    modelled = row(store, 2)
+    store_marks(store, 2, {"word:4": "told", half: "misread", start: "correct"})
+    teacher.post("readings/2/scoring")
+    wait_until(lambda: not store.waiting())
+    for edited in (passage, passage.replace("others.", "others!"), passage):
+        assert mend(teacher, store, [2], passage=edited).status_code == 204
+        given = teacher.get("readings/2/marks").json()["marks"]
+        assert {k: own["value"] for k, own in given.items()} == {"word:4": "told", start: "misread"}
+        marked = row(store, 2)
+        assert (marked["counts"]["told"], marked["counts"]["misread"]) == (1, 1)
+        assert marked["changed_words"] == 2
+    mark(teacher, 2, {"word:4": None, start: None})
+    assert row(store, 2) == modelled
+    store_marks(store, 2, {"last_word": passage.index("phone")})
+    assert store.reading(2).marks["last_word"].value == passage.index("tele")
 
 
 def test_the_desk_flags_the_readings_that_the_lists_show_as_needing_a_listen(teacher, store):

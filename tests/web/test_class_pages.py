@@ -21,6 +21,7 @@ from tests.web.helpers import (
     SSE,
     TEXT,
     serving,
+    store_marks,
     wait_for_download,
     wait_until,
     wav,
@@ -200,12 +201,32 @@ def test_she_chooses_which_rate_counts_for_a_recording_that_ended_early(page, vi
     page.reload()
     expect(page.get_by_label("the recording was cut short")).to_be_checked()
     expect(page.locator("#figures")).to_contain_text(
-        re.compile(r"minute, over the \d(\.\d)? s taken")
+        re.compile(r"minute, over the \d(\.\d)?\xa0s taken")
     )
     (row,) = store.rows(key=1)
     assert (round(row["rate"]["value"]), row["status"]) == (rate, "scored")
     page.get_by_label("the pupil gave up").check()
     expect_figures(page, "10 a minute, 83% correct")
+
+
+def test_a_title_word_is_in_the_record_while_it_has_her_mark(page, visit, store, scorer):
+    store.describe([1], passage=(passage := f"The Call\n\n{PASSAGE}"))
+    store_marks(store, 1, {"word:4": "told"})
+    audio = store.audio_of(reading := store.reading(1)).read_bytes()
+    store.keep_assessment(reading, scorer.score(audio, passage, timed=30))
+    visit("reading?id=1")
+    expect_figures(page, "10 a minute, 71% correct")
+    word(page, "Call, told").press("u")
+    expect(word(page, "Call")).to_have_count(0)
+    expect_figures(page, "10 a minute, 83% correct")
+
+
+def test_earlier_passages_that_start_alike_are_told_apart(page, visit, store):
+    store.describe([1], passage=PASSAGE.replace("others", "rest"))
+    store.describe([2], passage=f"{PASSAGE} Now read.")
+    visit("add")
+    labels = ["earlier passage", "… others. (", "… others. Now read. (", "… the rest. ("]
+    expect(page.locator("#earlier option")).to_contain_text(labels)
 
 
 def test_a_share_is_rounded_once(page, visit, store, scorer):

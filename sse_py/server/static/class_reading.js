@@ -19,14 +19,17 @@ const marks = new Marks({
   onChange: showRecord,
   addressOf: () => `${READING}/marks${markerQuery({ passage: model.passage_key })}`,
   async load(options) {
-    ({ row, marks: given, either_time: eitherTime } = await fetched(`${READING}/marks`, options));
+    const found = await fetched(`${READING}/marks`, options);
+    ({ row, marks: given, either_time: eitherTime } = found);
+    // A word that only her mark kept in the record goes with it.
+    if (record && found.word_count && found.word_count !== model.assessment.words.length) attempt(load);
     return { [pageKey]: Object.fromEntries(Object.entries(given).map(([item, { value }]) => [item, value])) };
   },
 });
 const ownMarks = { get: (item) => marks.get(pageKey, item), set: (item, value) => marks.set(pageKey, item, value) };
 
 const wholeRate = (reading) => Math.round(rateOf({ rate: row.rate, reading }).value);
-const shownSeconds = ({ seconds }) => `${Number(seconds.toFixed(1))} s`;
+const shownSeconds = ({ seconds }) => `${Number(seconds.toFixed(1))}\u00a0s`;
 
 // Until she chooses, the time given counts, and the other rate stands beside it.
 function showEitherTime() {
