@@ -37,7 +37,7 @@ def pupils_in(paths: Sequence[str], pupils: Iterable[str], questions: Questions)
     rest = [own for own, name in zip(names, sure, strict=True) if not name]
     levels = {height: Level([own[height] for own in rest]) for height in range(MAX_LEVELS)}
     levels = {height: level for height, level in levels.items() if level.names}
-    height = _height_of_names(levels, questions)
+    height = _height_of_names(levels, any(sure), questions)
     chosen = [
         name or (Name() if height is None else own[height])
         for own, name in zip(names, sure, strict=True)
@@ -55,12 +55,15 @@ def _plainly_known(names: list[list[Name]], parts: list[list[str]]) -> list[Name
     ]
 
 
-def _height_of_names(levels: dict[int, Level], questions: Questions) -> int | None:
+def _height_of_names(
+    levels: dict[int, Level], has_others: bool, questions: Questions
+) -> int | None:
+    """A lone folder may be named after anything, unless other files are pupils'."""
     if not levels:
         return None
     height, level = next(iter(levels.items()))
     if len(levels) == 1:
-        if not height or len(level.names) > 1:
+        if not height or len(level.names) > 1 or has_others:
             return height
         likeliest: str | None = NOWHERE
     else:
@@ -81,17 +84,19 @@ def _likeliest(levels: dict[int, Level]) -> str | None:
     def leaders(counts: dict[int, int]) -> set[int]:
         return {height for height, count in counts.items() if count == max(counts.values())}
 
-    known = {height: len(own.known) for height, own in levels.items()}
+    known = {height: len(" ".join(own.known).split()) for height, own in levels.items()}
     counts = {height: len(own.names) for height, own in levels.items()}
     best = leaders(known)
+    capitalised = leaders({h: any(map(_is_capitalised, own.names)) for h, own in levels.items()})
     if max(known.values()) == 1:
-        # One pupil's name may be a month's or a story's by chance.
-        best &= leaders(counts)
+        # A lone first name may be a month's or a story's by chance, above all a folder's.
+        signs = leaders(counts) & capitalised
+        best &= signs if best == {0} or len(signs) == 1 else set()
     elif len(best) > 1:
         varying = {height for height, count in counts.items() if count > 1}
         if len(varying) == 1 and max(counts.values()) >= MANY_NAMES:
             best &= varying
-        best &= leaders({h: any(map(_is_capitalised, own.names)) for h, own in levels.items()})
+        best &= capitalised
     return str(best.pop()) if len(best) == 1 else None
 
 

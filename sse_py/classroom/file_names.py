@@ -34,18 +34,20 @@ _TIME = re.compile(
 )
 
 _NUMBERED = re.compile(r"\b(pupil|student|child|learner|speaker)[- ]?\d+", re.IGNORECASE)
-_KIND_OF_FILE = (
-    "(?:voice|audio|video|sound|record(?:ing|er|ed)?|rec|memo|note|message|whatsapp|signal|"
-    "(?-i:AUD|VID)|ptt|img|untitled|reading|download|desktop|document|copy)s?"
+_KIND_OR_NAME = "(?:reading|note|memo|record|sound)s?"
+_KIND_ONLY = (
+    "(?:voice|audio|video|record(?:ing|er|ed)|rec|message|whatsapp|signal|(?-i:AUD|VID)|ptt|img|"
+    "untitled|download|desktop|document|copy(?: of)?)s?"
 )
+_KIND_OF_FILE = f"(?:{_KIND_ONLY}|{_KIND_OR_NAME})"
 # "Ben Day 2" is a pupil's second take.
 _NOT_A_NAME = re.compile(
     r"(\b(week|wk|(?-i:day)|term|take|passage|part|year|grade|class)|^day) ?\d+\w?\b|"
-    rf"\b(new|my|{_KIND_OF_FILE}) ?{_KIND_OF_FILE}\d*\b|\b{_KIND_OF_FILE}[- ]?\d+\b|"
-    r"\bcopy of\b|\bwa\d+|['’]s\b",
+    rf"\b(new|my|{_KIND_OF_FILE}) ?{_KIND_OF_FILE}\d*\b|\b{_KIND_ONLY}\d*\b|"
+    r"\bwa\d+|['’]s\b",
     re.IGNORECASE,
 )
-_MAY_BE_A_NAME = re.compile(rf"\b{_KIND_OF_FILE}\b|(?<=\d[- ]){_ALSO_A_NAME}", re.IGNORECASE)
+_MAY_BE_A_NAME = re.compile(rf"\b{_KIND_OR_NAME}\b|(?<=\d[- ]){_ALSO_A_NAME}", re.IGNORECASE)
 # A number after a name counts takes, but one in a code such as S12 is a part of it.
 _BETWEEN_PIECES = re.compile(r"\b[\d.:]+\b|(?<=[^\W\d]{3})\d+\b|\s-|-\s|[–—()[\]/]")
 _CODE = re.compile(r"(\S*\d\S*)")
@@ -70,7 +72,7 @@ def name_pieces(part: str) -> list[str]:
     if numbered := _NUMBERED.search(part):
         return [numbered[0]]
     pieces = _pieces(_NOT_A_NAME.sub("/", _YEARLESS_DATE.sub("/", part)))
-    return [piece for piece in pieces if not re.fullmatch(_KIND_OF_FILE, piece, re.IGNORECASE)]
+    return [piece for piece in pieces if not re.fullmatch(_KIND_OR_NAME, piece, re.IGNORECASE)]
 
 
 def doubtful_words(part: str) -> list[str]:

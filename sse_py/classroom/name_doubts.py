@@ -26,7 +26,10 @@ class Name:
     @classmethod
     def of(cls, part: str, register: Register) -> "Name":
         pieces, pupil = tuple(name_pieces(part)), register.find(spellings_in(part))
-        joined = {word for piece in pieces if " " in piece for word in _WORD.findall(piece)}
+        apart = {register.find([piece]) for piece in pieces} - {""}
+        if pupil in apart and len(apart) > 1:
+            pupil = ""
+        joined = {word for own in map(_WORD.findall, pieces) if len(own) > 1 for word in own}
         return cls(pieces, pupil, frozenset(map(pupil_key, joined & set(doubtful_words(part)))))
 
     @property
@@ -42,7 +45,7 @@ class Name:
         return bool(self.pieces) and not self.pupil
 
     def without(self, words: Collection[str], register: Register) -> "Name":
-        if self.pupil:
+        if self.pupil or not words:
             return self
         rests = (_WORD.sub(lambda w: w[0] * (pupil_key(w[0]) not in words), p) for p in self.pieces)
         pieces = tuple(filter(None, (" ".join(rest.split()).strip("- ") for rest in rests)))
@@ -90,7 +93,8 @@ def _with_one_piece(
         return names
 
     def chosen(name: Name) -> Name:
-        return Name(name.pieces[: int(answer) + 1][-1:]) if answer else Name()
+        pieces = name.pieces[: int(answer) + 1][-1:] if answer else ()
+        return Name(pieces, register.find(pieces))
 
     return [chosen(name) if name.is_new and len(name.pieces) > 1 else name for name in names]
 

@@ -55,7 +55,7 @@ def sheet(tmp_path):
         ("Tom Hill 2027-01-05 9am.m4a", "Tom Hill", "2027-01-05"),
         ("Di 13122026.m4a", "Di", "2026-12-13"),
         ("Tom's reading.m4a", "Tom", ""),
-        ("Tom Hill Recording 3.m4a", "Tom Hill", ""),
+        ("Tom Hill Recording.m4a", "Tom Hill", ""),
         ("S12.m4a", "S12", ""),
         ("pupil 07.m4a", "Pupil 07", ""),
         ("Downloads/New Recording 12.m4a", "", ""),
@@ -157,6 +157,14 @@ def test_no_folders_name_overrides_her_answer(top, answer, expected):
     assert pupils([top + name for name in names], ["April"], {"level": answer}) == expected
 
 
+def test_a_pupil_who_may_be_a_month_is_not_chosen_for_her():
+    known = ["April", "Ben Day"]
+    assert asked(["April/Tom Hill"], known) == {"level": None}
+    assert asked(["April - Ben Day"], known) == {"piece": None}
+    assert pupils(["April - ben day"], known, {"piece": "1"}) == ["Ben Day"]
+    assert pupils(["April/Recording 1", "Tom/Recording 1"], known) == ["April", "Tom"]
+
+
 def test_more_titles_than_pupils_are_not_taken_for_the_pupils():
     names = ["Tom/The Fox", "Tom/The Owl", "Tom/The Cat", "Ann/The Fox"]
     assert (asked(names), set(pupils(names))) == ({"level": None}, {""})
@@ -176,6 +184,7 @@ def test_the_classs_pupils_show_which_piece_of_a_name_is_a_new_pupils(pattern, t
     ("name", "word", "whole", "rest"),
     [
         ("Tom Reading", "reading", "Tom Reading", "Tom"),
+        ("Tom-Reading 2", "reading", "Tom-Reading", "Tom"),
         ("jo_note", "note", "Jo Note", "Jo"),
         ("12 Dec Murphy", "dec", "Dec Murphy", "Murphy"),
     ],
