@@ -4,6 +4,7 @@ set -euo pipefail
 root=$(cd "$(dirname "$0")" && pwd)
 . "$root/path.sh"
 . "$root/utils/parse_options.sh"
+. "$root/utils/stages.sh"
 
 usage="usage: ./run.sh [options]
 
@@ -12,7 +13,7 @@ usage="usage: ./run.sh [options]
   --stop-stage M        the last stage to run (default: 13)
   --work DIR            where everything is written (default: exp/NAME)
   --corpus PATH         the rated corpus; without it, stage 0 downloads or makes one
-  --native-corpus DIR   a folder of LibriSpeech parts; likewise
+  --native-corpus DIR   native speech, such as a folder of LibriSpeech parts; likewise; may be repeated
   --noise DIR           noise recordings, for a test in noise in stage 13
   --scale LOW,HIGH      the ends of the rubric
   --aspects A,B         the ratings to learn
@@ -55,46 +56,26 @@ exec 9>"$work/.lock"
 given=$("$SSE_PYTHON" -m sse_py.recipe.configure --lock 9 \
   --config "$recipe/config.toml" --work "$work" ${settings[@]+"${settings[@]}"})
 echo "$recipe" >"$work/recipe.txt"
-{ read -r corpus; read -r native; read -r init_model; read -r paper_seeds; } <<<"$given"
-# An initial model brings its TDNN and its listener, and then no step needs native speech.
-from_nothing() { [[ $init_model == none ]]; }
-if from_nothing; then other_speech=native; else other_speech=learners; fi
-takes=(data/learners frames/learners frames/native tdnn takes)
-
-stage() {
-  ((first <= $1 && $1 <= last)) && echo "$(date '+%F %T') == Stage $1: $2" >&2
-}
-# usage: step SCRIPT PATH...   A path that is not absolute lies in the work folder.
-step() {
-  local path paths=()
-  for path in "${@:2}"; do
-    if [[ $path == /* ]]; then paths+=("$path"); else paths+=("$work/$path"); fi
-  done
-  "$root/$1" --config "$work/config.json" --log-dir "$work/log" "${paths[@]}"
-}
+{ read -r downloads; read -r paper_seeds; } <<<"$given"
+start_stages "$work" "$first" "$last"
 
 if stage 0 "download or make the corpora"; then
-  [[ -n $corpus ]] || step local/get_corpus.sh corpora/learners
-  [[ -n $native ]] || ! from_nothing || step local/get_corpus.sh corpora/native
+  for name in $downloads; do step local/get_corpus.sh "corpora/$name"; done
 fi
-if stage 1 "check the corpora and write manifests"; then
-  step local/prepare_data.sh "${corpus:-corpora/learners}" data/learners
-  ! from_nothing || step local/prepare_native.sh "${native:-corpora/native}" data/native
+if stage 1 "check the corpora and write lhotse manifests"; then
+  step local/prepare_data.sh corpora data/learners
+  step local/prepare_native.sh corpora data/native
 fi
-if stage 2 "lexicon, language models and graphs"; then
-  step steps/prepare_dict.sh "data/$other_speech" dict
+if stage 2 "lexicon, language models and k2's graphs"; then
+  step steps/prepare_dict.sh data/learners data/native dict
   step steps/prepare_lang.sh dict lang
 fi
 if stage 3 "cache encoder frames"; then
   step steps/cache_frames.sh data/learners frames/learners
-  ! from_nothing || step steps/cache_frames.sh data/native frames/native
+  step steps/cache_frames.sh data/native frames/native
 fi
-if stage 4 "train the TDNN with LF-MMI, or take the initial model's"; then
-  if from_nothing; then
-    step steps/train_tdnn.sh data/native frames/native lang tdnn
-  else
-    step steps/reuse_tdnn.sh tdnn
-  fi
+if stage 4 "train the TDNN with LF-MMI"; then
+  step steps/train_tdnn.sh data/native frames/native lang tdnn
 fi
 if stage 5 "align recordings to their prompts"; then
   step steps/align.sh data/learners frames/learners tdnn ali
@@ -107,42 +88,28 @@ if stage 7 "label pseudo references with NMI"; then
 fi
 if stage 8 "phone-wise features"; then
   step steps/make_features.sh frames/learners ali features
-  step steps/perturb_features.sh data/learners frames/learners tdnn ali "data/$other_speech" \
-    "frames/$other_speech" perturbed
-  ! from_nothing ||
-    step steps/prepare_takes.sh data/learners frames/learners data/native frames/native tdnn ali takes
+  step steps/perturb_features.sh ali perturbed
+  step steps/prepare_takes.sh ali takes
 fi
 if stage 9 "train the anchor, and the listener's ear, voices and fillers"; then
   step steps/train_anchor.sh frames/learners ali pseudo labels anchor
-  ! from_nothing || step steps/train_ear.sh "${takes[@]}" ear
-  ! from_nothing || step steps/train_voices.sh "${takes[@]}" data/native voices
-  ! from_nothing ||
-    step steps/train_fillers.sh data/learners frames/learners data/native frames/native tdnn ali fillers
+  step steps/train_ear.sh takes ear
+  step steps/train_voices.sh takes voices
+  step steps/train_fillers.sh ali fillers
 fi
 if stage 10 "train the scorer with iMSE, and the listener"; then
-  step steps/train_scorer.sh data/learners frames/learners ali labels features perturbed anchor scorer
-  if from_nothing; then
-    step steps/train_listener.sh "${takes[@]}" ali ear voices fillers scorer listener
-  else
-    step steps/reuse_listener.sh listener
-  fi
+  step steps/train_scorer.sh features perturbed anchor scorer
+  step steps/train_listener.sh ear voices fillers scorer listener
 fi
 if stage 11 "train and calibrate uncertainty, and the scores without a prompt"; then
-  step steps/spoil_speech.sh data/learners frames/learners tdnn ali features spoilt
-  step steps/transcribe_answers.sh data/learners frames/learners tdnn ali features listener answers
-  step steps/train_uncertainty.sh data/learners frames/learners tdnn ali scorer listener \
-    pseudo features perturbed "data/$other_speech" "frames/$other_speech" spoilt answers uncertainty
+  step steps/spoil_speech.sh features spoilt
+  step steps/transcribe_answers.sh features listener answers
+  step steps/train_uncertainty.sh scorer listener spoilt answers uncertainty
 fi
 if stage 12 "export the model folder"; then
-  step steps/export_model.sh data/learners frames/learners tdnn ali scorer listener \
-    uncertainty model
+  step steps/export_model.sh uncertainty model
 fi
 if stage 13 "evaluate"; then
-  step steps/shift_channels.sh data/learners uncertainty model shifts/channels
-  step steps/shift_ages.sh data/learners features anchor shifts/ages
-  step steps/measure_hearing.sh data/learners model hearing
-  step steps/evaluate.sh data/learners frames/learners ali features anchor scorer uncertainty \
-    model shifts/channels shifts/ages hearing eval
-  ((paper_seeds == 0)) ||
-    step steps/reproduce_paper.sh data/learners frames/learners ali pseudo labels features paper
+  step steps/evaluate.sh model eval
+  ((paper_seeds == 0)) || step steps/reproduce_paper.sh labels features paper
 fi

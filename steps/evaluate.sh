@@ -1,7 +1,6 @@
 #!/usr/bin/env bash
-# Compare the model with the raters.
-# usage: steps/evaluate.sh [options] DATA FRAMES ALI FEATURES ANCHOR SCORER UNCERTAINTY MODEL
-#   CHANNELS AGES HEARING OUTPUT
+# Compare the model with the raters, test its hearing, and make any shifted test sets.
+# usage: steps/evaluate.sh [options] MODEL OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step evaluate "$@"

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
 # Gather and align the speech that the listener learns from.
-# usage: steps/prepare_takes.sh [options] DATA FRAMES NATIVE_DATA NATIVE_FRAMES TDNN ALI OUTPUT
+# usage: steps/prepare_takes.sh [options] ALI OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step prepare_takes "$@"

@@ -35,11 +35,35 @@ class Section(BaseModel):
         return values
 
 
+class CorpusSource(Section):
+    """One corpus of a run. Without a `kind`, its layout tells which importer reads it."""
+
+    name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
+    role: Literal["rated", "unrated", "native"]
+    weight: Annotated[float, Field(gt=0, le=100)] = 1.0
+    kind: str | None = None
+    path: str | None = None
+    download: str | None = None
+
+    @model_validator(mode="after")
+    def _is_somewhere(self) -> "CorpusSource":
+        if not (self.path or self.download):
+            raise ValueError(f"{self.name} needs a path or a download")
+        return self
+
+
+USUAL_SOURCES = {
+    "rated": CorpusSource(name="learners", role="rated", download="speechocean762"),
+    "native": CorpusSource(name="native", role="native", download="train-clean-5"),
+}
+"""For a role of which no corpus is listed."""
+
+
 class CorpusConfig(Section):
     kind: str = "speechocean762"
     synthetic: bool = False
     path: str | None = None
-    native_path: str | None = None
+    native_path: str | list[str] | None = None
     scale: tuple[float, float] | None = None
     aspects: list[str] | None = None
     dev_share: Annotated[float, Field(gt=0, lt=1)] = 0.12
@@ -224,6 +248,7 @@ class Config(Section):
     seed: NonNegativeInt = 0
     init_model: str = "none"
     corpus: CorpusConfig = CorpusConfig()
+    corpora: list[CorpusSource] = []
     demo: DemoConfig = DemoConfig()
     lang: LangConfig = LangConfig()
     encoders: list[EncoderConfig] = [EncoderConfig()]
@@ -248,7 +273,33 @@ class Config(Section):
             raise ValueError("an encoder has neither tdnn_layers nor pooled_layers")
         if self.pseudo.off_task > self.pseudo.count:
             raise ValueError("pseudo.off_task is larger than pseudo.count")
+        names = [source.name for source in self.sources("rated", "unrated", "native")]
+        for name in (name for name in names if names.count(name) > 1):
+            raise ValueError(f"two corpora are named '{name}'")
         return self
+
+    def sources(self, *roles: str) -> list[CorpusSource]:
+        """The corpora of these roles, with those that `corpus.path` and `native_path` name.
+
+        Such a path takes the place of its role's downloads.
+        """
+        found = []
+        for role in roles:
+            listed = [source for source in self.corpora if source.role == role]
+            if role in USUAL_SOURCES:
+                usual = USUAL_SOURCES[role]
+                paths = self.corpus.native_path if role == "native" else self.corpus.path
+                if role == "rated":
+                    usual = usual.model_copy(update={"kind": self.corpus.kind})
+                given = [
+                    usual.model_copy(
+                        update={"name": f"{usual.name}{n + 1 if n else ''}", "path": p}
+                    )
+                    for n, p in enumerate([paths] if isinstance(paths, str) else paths or [])
+                ]
+                listed = given + [s for s in listed if s.path or not given] or [usual]
+            found += listed
+        return found
 
 
 def load_config(path: Path | None = None, settings: Sequence[tuple[str, Any]] = ()) -> Config:

@@ -1,13 +1,16 @@
-"""Fetch a public corpus from OpenSLR."""
+"""Fetch a public corpus."""
 
 import gzip
 import shutil
 import tarfile
+import zipfile
 import zlib
+from collections.abc import Iterator
 from dataclasses import dataclass
 from http import HTTPStatus
 from http.client import HTTPException
 from pathlib import Path, PurePosixPath
+from typing import IO
 from urllib.error import HTTPError
 from urllib.request import Request, urlopen
 
@@ -23,23 +26,28 @@ TIMEOUT_SECONDS = 60
 class Release:
     url: str
     top_folder: str
-    option: str
 
 
-SPEECHOCEAN762 = Release(
-    "https://www.openslr.org/resources/101/speechocean762.tar.gz", "speechocean762", "--corpus"
-)
-MINI_LIBRISPEECH = Release(
-    "https://www.openslr.org/resources/31/train-clean-5.tar.gz", "LibriSpeech", "--native-corpus"
-)
+OPENSLR = "https://www.openslr.org/resources"
+RELEASES = {
+    "speechocean762": Release(f"{OPENSLR}/101/speechocean762.tar.gz", "speechocean762"),
+    "train-clean-5": Release(f"{OPENSLR}/31/train-clean-5.tar.gz", "LibriSpeech"),
+    "dev-clean": Release(f"{OPENSLR}/12/dev-clean.tar.gz", "LibriSpeech"),
+    "dev-other": Release(f"{OPENSLR}/12/dev-other.tar.gz", "LibriSpeech"),
+    "mini_speech_commands": Release(
+        "https://storage.googleapis.com/download.tensorflow.org/data/mini_speech_commands.zip",
+        "mini_speech_commands",
+    ),
+}
+DAMAGE = (EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error, gzip.BadGzipFile)
 
 
 def download(release: Release, scratch: Path, target: Path) -> None:
     """Put the contents of the archive's top folder into `target`."""
-    archive = scratch / "corpus.tar.gz"
+    archive = scratch / f"corpus{PurePosixPath(release.url).suffix}"
     advice = (
         f"Run it again, or fetch and unpack it yourself and pass its {release.top_folder} folder "
-        f"as {release.option}."
+        "as --corpus, --native-corpus or the corpus's path."
     )
     try:
         _fetch_rest(release.url, archive)
@@ -49,7 +57,7 @@ def download(release: Release, scratch: Path, target: Path) -> None:
         ) from None
     try:
         _unpack(archive, release.top_folder, target)
-    except (EOFError, tarfile.TarError, zlib.error, gzip.BadGzipFile) as error:
+    except DAMAGE as error:
         archive.unlink()
         raise UserError(f"Cannot unpack {release.url} ({error}). {advice}") from None
 
@@ -77,12 +85,19 @@ def _fetch_rest(url: str, path: Path) -> None:
 
 def _unpack(archive: Path, top_folder: str, target: Path) -> None:
     """Plain files under the top folder alone, so that nothing can be written outside `target`."""
-    with tarfile.open(archive) as tar:
-        for member in tar:
-            parts = PurePosixPath(member.name).parts
-            if member.isfile() and parts[0] == top_folder and ".." not in parts:
-                content, path = tar.extractfile(member), target.joinpath(*parts[1:])
-                assert content is not None
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with path.open("wb") as stream:
-                    shutil.copyfileobj(content, stream)
+    for name, content in _files_in(archive):
+        parts = PurePosixPath(name).parts
+        if parts[0] == top_folder and ".." not in parts:
+            path = target.joinpath(*parts[1:])
+            path.parent.mkdir(parents=True, exist_ok=True)
+            with path.open("wb") as stream:
+                shutil.copyfileobj(content, stream)
+
+
+def _files_in(archive: Path) -> Iterator[tuple[str, IO[bytes]]]:
+    if archive.suffix == ".zip":
+        with zipfile.ZipFile(archive) as zipped:
+            yield from ((m.filename, zipped.open(m)) for m in zipped.infolist() if not m.is_dir())
+    else:
+        with tarfile.open(archive) as tar:
+            yield from ((m.name, own) for m in tar if m.isfile() and (own := tar.extractfile(m)))

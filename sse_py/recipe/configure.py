@@ -7,9 +7,10 @@ from collections.abc import Collection
 from pathlib import Path
 from typing import Any
 
-from sse_py.core.config import Config, load_config, parse_setting
+from sse_py.core.config import Config, CorpusSource, load_config, parse_setting
 from sse_py.core.errors import UserError, require_known
 from sse_py.core.files import read_json, write_json
+from sse_py.corpus.download import RELEASES
 from sse_py.recipe.engine.artifacts import take_lock
 from sse_py.recipe.engine.cli import add_config_options, exit_after, start_logging
 
@@ -26,7 +27,7 @@ def _model(text: str) -> str:
 
 REMEMBERED = {
     "corpus": ("corpus.path", os.path.abspath),
-    "native-corpus": ("corpus.native_path", os.path.abspath),
+    "native-corpus": ("corpus.native_path", lambda text: [os.path.abspath(text)]),
     "noise": ("evaluation.noise", os.path.abspath),
     "init-model": ("init_model", _model),
     "scale": ("corpus.scale", _names),
@@ -39,6 +40,7 @@ PATH_OPTIONS = (
     "corpus.lexicon",
     "lang.arpa",
     "evaluation.noise",
+    "evaluation.natives",
 )
 
 
@@ -49,7 +51,8 @@ def main() -> None:
     parser.add_argument("--work", type=Path, required=True)
     parser.add_argument("--lock", type=int, required=True, help="an open file's descriptor")
     for name, (key, parse) in REMEMBERED.items():
-        parser.add_argument(f"--{name}", dest=key, type=parse)  # type: ignore[arg-type]
+        action = "extend" if name == "native-corpus" else "store"
+        parser.add_argument(f"--{name}", dest=key, type=parse, action=action)  # type: ignore[arg-type]
     args = parser.parse_args()
     take_lock(args.lock, args.work)
     if not args.config.is_file():
@@ -62,30 +65,45 @@ def main() -> None:
         log.info("%s is %s, as in the last run (%s)", key, kept[key], memory)
     kept |= given
     config = load_config(args.config, [*kept.items(), *map(parse_setting, args.set)])
-    if config.corpus.kind != "speechocean762" and not config.corpus.path:
-        raise UserError("This recipe needs your corpus, as in --corpus ratings.csv --scale 1,5.")
+    roles = ["rated", "unrated", *["native"] * (config.init_model == "none")]
+    downloads = [source for source in config.sources(*roles) if not source.path]
+    _check_downloads(config, downloads)
     resolved = _with_full_paths(config, must_exist=given.keys())
-    _check_late_options(config)
     saved = args.work / "config.json"
-    noise = resolved["evaluation"]["noise"]
-    if noise and (not saved.exists() or read_json(saved)["evaluation"]["noise"] != noise):
-        _check_noise(Path(noise))
+    _check_late_options(config, resolved, read_json(saved) if saved.exists() else {})
     if config.init_model != "none":
         resolved |= _from_initial_model(config, args.work)
     write_json(memory, kept)
     write_json(saved, resolved)
     # run.sh reads these lines.
-    paths = (resolved["corpus"][name] or "" for name in ("path", "native_path"))
-    print(*paths, config.init_model, config.paper.seeds, sep="\n")
+    names = " ".join(source.name for source in downloads)
+    print(names, config.paper.seeds, sep="\n")
 
 
-def _check_late_options(config: Config) -> None:
-    """Now, and not an hour into the run. The imports are slow, so defaults are not checked."""
+def _check_downloads(config: Config, sources: list[CorpusSource]) -> None:
+    for source in sources:
+        if source.kind == config.corpus.kind != "speechocean762":
+            raise UserError(
+                "This recipe needs your corpus, as in --corpus ratings.csv --scale 1,5."
+            )
+        require_known(str(source.download), RELEASES, "download")
+
+
+def _check_late_options(config: Config, resolved: dict[str, Any], last: dict[str, Any]) -> None:
+    """Now, and not an hour into the run. It is slow, so what the last run passed is left."""
+    noise = resolved["evaluation"]["noise"]
+    if noise and noise != last.get("evaluation", {}).get("noise"):
+        from sse_py.experiments.channels import load_noise, noise_files
+
+        for path in noise_files(Path(noise)):
+            load_noise(path)
     if config.evaluation.natives:
         from sse_py.experiments.hearing_figures import native_rows
 
         for table in config.evaluation.natives:
             native_rows(Path(table))
+    if all(resolved[name] == last.get(name) for name in ("scorer", "uncertainty")):
+        return
     graders = [] if config.uncertainty.graders == "all" else config.uncertainty.graders
     if {*config.scorer.losses, *graders} - {*Config().scorer.losses, *Config().uncertainty.graders}:
         from sse_py.train.graders import GRADERS
@@ -95,13 +113,6 @@ def _check_late_options(config: Config) -> None:
             require_known(name, LOSSES, "loss")
         for name in graders:
             require_known(name, GRADERS, "grader")
-
-
-def _check_noise(folder: Path) -> None:
-    from sse_py.experiments.channels import load_noise, noise_files
-
-    for path in noise_files(folder):
-        load_noise(path)
 
 
 def _from_initial_model(config: Config, work: Path) -> dict[str, Any]:
@@ -126,15 +137,21 @@ def _with_full_paths(config: Config, must_exist: Collection[str]) -> dict[str, A
     values = config.model_dump()
     for key in PATH_OPTIONS:
         section, name = key.split(".")
-        if path := values[section][name]:
-            if key in must_exist and not Path(path).exists():
-                raise UserError(f"{path} does not exist. Check the path.")
-            values[section][name] = os.path.abspath(path)
-    values["evaluation"]["natives"] = list(map(os.path.abspath, config.evaluation.natives))
+        values[section][name] = _full(values[section][name], key in must_exist)
+    for source in values["corpora"]:
+        source["path"] = _full(source["path"], False)
     for encoder in values["encoders"]:
         if Path(encoder["name"]).is_dir():
             encoder["name"] = os.path.abspath(encoder["name"])
     return values
+
+
+def _full(path: str | list[str] | None, must_exist: bool) -> Any:
+    if isinstance(path, list):
+        return [_full(own, must_exist) for own in path]
+    if path and must_exist and not Path(path).exists():
+        raise UserError(f"{path} does not exist. Check the path.")
+    return os.path.abspath(path) if path else None
 
 
 if __name__ == "__main__":

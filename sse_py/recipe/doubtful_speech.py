@@ -9,8 +9,8 @@ from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import Reading, analyse, hear
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.recipe.engine.step import Job
-from sse_py.recipe.stores import HearingStore, PseudoStore
-from sse_py.tables.utterance import Utterance, read_utterances
+from sse_py.recipe.stores import HearingStore, PseudoStore, natives_or_learners
+from sse_py.tables.utterance import Utterance
 from sse_py.train.loop import spread
 
 RECORDINGS_A_SOURCE = 100
@@ -31,7 +31,7 @@ class DoubtfulSpeech:
             yield from filter(None, (reading.features for reading in readings))
 
     def unrated(self) -> Iterator[PhoneFeatures]:
-        utterances = read_utterances(self._job.inputs["unrated_data"], ["train"])
+        utterances = natives_or_learners(self._job.inputs)
         unrated = spread([u for u in utterances if not u.ratings], RECORDINGS_A_SOURCE)
         encoders = [load_encoder(config) for config in self._heard.frames.encoders]
         tdnn = Tdnn.load(self._job.inputs["tdnn"])

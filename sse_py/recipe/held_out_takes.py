@@ -12,7 +12,6 @@ from sse_py.model.ensemble import Ensemble
 from sse_py.model.familiarity import Familiarity, sound_prints
 from sse_py.model.unscripted import Cues
 from sse_py.model.vectors import Response
-from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.step import Job
 from sse_py.recipe.stores import MILD, FrameStore, read_features
 from sse_py.train.examples import Example
@@ -25,7 +24,11 @@ MAX_NATIVES = 400
 
 
 def held_out_takes(
-    job: Job, examples: Sequence[Example], scorer: Ensemble, fold_of: Mapping[str, int]
+    job: Job,
+    examples: Sequence[Example],
+    scorer: Ensemble,
+    fold_of: Mapping[str, int],
+    natives: np.ndarray,
 ) -> tuple[list[Take], Familiarity]:
     takes, prints = [], []
     for example, kind, sound in _heard(job, examples):
@@ -38,7 +41,7 @@ def held_out_takes(
         np.concatenate(prints),
         np.repeat([take.fold for take in takes], sizes),
         np.repeat([take.kind != "spoilt" for take in takes], sizes),
-        _native_prints(job),
+        natives,
     )
     novelty = np.add.reduceat(by_print, sizes.cumsum() - sizes) / sizes
     return [
@@ -73,9 +76,7 @@ def _heard(job: Job, examples: Sequence[Example]) -> Iterator[tuple[Example, Kin
         yield replace(by_id[row["id"]], features=features), kind, sound
 
 
-def _native_prints(job: Job) -> np.ndarray:
-    if Artifact.read(job.inputs["unrated_data"]).step != "prepare_native":
-        return np.zeros(0, np.float32)
-    frames = FrameStore(job.inputs["unrated_frames"])
-    keys = spread(list(frames.index), MAX_NATIVES)
-    return np.concatenate([sound_prints(frames.load(key)) for key in keys])
+def native_prints(job: Job) -> np.ndarray:
+    frames = FrameStore(job.inputs["native_frames"])
+    prints = [sound_prints(frames.load(key)) for key in spread(list(frames.index), MAX_NATIVES)]
+    return np.concatenate(prints) if prints else np.zeros(0, np.float32)

@@ -13,13 +13,7 @@ from sse_py.train.network import Network
 from sse_py.train.scorer import Extras
 from sse_py.train.unrated import labelled_by_decoding
 
-LESSON_INPUTS = {
-    "data": "prepare_data",
-    "labels": "label_pseudo",
-    "features": "make_features",
-    "perturbed": "perturb_features",
-    "anchor": "train_anchor",
-}
+LESSON_INPUTS = ("data", "labels", "features", "perturbed", "anchor")
 
 
 def read_lessons(inputs: Mapping[str, Path], splits: Collection[str]) -> Lessons:

@@ -1,18 +1,22 @@
-"""What preparing rated speech and preparing native speech share."""
+"""What preparing learners' speech and preparing native speech share."""
 
 import logging
-from dataclasses import asdict
+from collections.abc import Sequence
+from functools import lru_cache
 from pathlib import Path
 
+from sse_py.core.config import Config
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of, write_lines
-from sse_py.corpus.validation import audio_digest, validate
-from sse_py.recipe.engine.step import Job
-from sse_py.tables.corpus import Corpus
+from sse_py.corpus.roles import Imported, import_sources
+from sse_py.corpus.summary import log_size
+from sse_py.corpus.validation import validate
+from sse_py.recipe.engine.step import Job, Row
 from sse_py.tables.utterance import SPLITS, Utterance
 from sse_py.text.lexicon import Lexicon
 
 MAX_WORDS_SHOWN = 20
+DOWNLOADS = {"corpora": "the folder of stage 0, for each corpus that has no path of its own"}
 
 log = logging.getLogger(__name__)
 
@@ -22,39 +26,47 @@ def user_lexicon(job: Job) -> Lexicon:
     return Lexicon.read(Path(path) if path else None)
 
 
-def fingerprint(job: Job, corpus: Corpus) -> str:
+def corpora_of(job: Job, *roles: str) -> list[Imported]:
+    clips = job.output.with_name(f"{job.output.name}.clips")
+    return _import_once(job.config.model_dump_json(), roles, job.inputs["corpora"], clips)
+
+
+@lru_cache(1)
+def _import_once(text: str, roles: tuple[str, ...], downloads: Path, clips: Path) -> list[Imported]:
+    """Both the digest and the work need the corpora, and their commands must not run twice."""
+    config = Config.model_validate_json(text)
+    return import_sources(config.sources(*roles), config.corpus, downloads, clips)
+
+
+def describe(job: Job, corpora: Sequence[Imported]) -> Row:
     """Changes with any prompt, rating or byte of audio, and with the user's lexicon."""
-    rows = [digest_of([asdict(u), audio_digest(u)]) for u in corpus.utterances]
-    rubric = corpus.rubric and corpus.rubric.model_dump()
-    return digest_of([rows, corpus.faults, rubric, user_lexicon(job).own])
+    return {
+        "contents": digest_of([user_lexicon(job).own, *(own.fingerprint() for own in corpora)]),
+        "corpora": [[own.source.name, own.source.kind] for own in corpora],
+        **job.config.corpus.model_dump(include={"synthetic", "max_unusable_share"}),
+    }
 
 
-def usable_utterances(job: Job, corpus: Corpus) -> list[Utterance]:
-    """Report every problem, and stop if the corpus is not fit to go on with."""
-    findings = validate(corpus, user_lexicon(job))
-    guesses = [f"{word} {guess}" for word, guess in sorted(findings.guessed.items())]
+def usable_utterances(job: Job, corpora: Sequence[Imported]) -> list[Utterance]:
+    """Report every problem, and stop if a corpus is not fit to go on with."""
+    findings = [validate(own.corpus, user_lexicon(job)) for own in corpora]
+    guessed = {word: guess for found in findings for word, guess in found.guessed.items()}
+    guesses = [f"{word} {guess}" for word, guess in sorted(guessed.items())]
     write_lines(job.folder / "unknown_words.txt", guesses)
-    unusable = [f"{corpus.places.get(s.id, s.id)}: {s.cause}" for s in findings.skipped]
     limit = job.config.corpus.max_unusable_share
-    faults = findings.faults
-    if not findings.usable or len(unusable) > limit * len(corpus.utterances):
-        faults.append(
-            f"{len(unusable)} of {len(corpus.utterances)} recordings are unusable, "
-            f"and corpus.max_unusable_share is {limit:g}"
-        )
+    reports = [own.problems(found, limit) for own, found in zip(corpora, findings, strict=True)]
     if guesses:
-        shown = guesses if faults else guesses[:MAX_WORDS_SHOWN]
         log.warning(
             "%d unknown words have guessed phones, which corpus.lexicon can correct%s:\n  %s",
             len(guesses),
-            "" if faults else f"; all are in {job.output / 'unknown_words.txt'}",
-            "\n  ".join(shown),
+            "" if any(reports) else f"; all are in {job.output / 'unknown_words.txt'}",
+            "\n  ".join(guesses if any(reports) else guesses[:MAX_WORDS_SHOWN]),
         )
-    if faults:
-        heading = f"{job.inputs['corpus']} has these problems. Mend them, and run stage 1 again."
-        raise UserError("\n  ".join([heading, *unusable, *faults]))
-    job.record_skipped(findings.skipped, corpus.places)
-    return findings.usable
+    if any(reports):
+        raise UserError("\n".join(filter(None, reports)))
+    places = {key: place for own in corpora for key, place in own.corpus.places.items()}
+    job.record_skipped((skipped for found in findings for skipped in found.skipped), places)
+    return [utterance for found in findings for utterance in found.usable]
 
 
 def write_splits(job: Job, utterances: list[Utterance]) -> None:
@@ -63,12 +75,4 @@ def write_splits(job: Job, utterances: list[Utterance]) -> None:
     for split in SPLITS:
         members = [utterance for utterance in utterances if utterance.split == split]
         write_manifests(members, job.folder / split)
-        if members:
-            log.info(
-                "%s: %d recordings (%d rated), %d speakers, %.2f hours",
-                split,
-                len(members),
-                sum(bool(utterance.ratings) for utterance in members),
-                len({utterance.speaker for utterance in members}),
-                sum(utterance.duration for utterance in members) / 3600,
-            )
+        log_size(split, members)

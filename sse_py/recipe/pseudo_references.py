@@ -7,12 +7,7 @@ from sse_py.recipe.stores import AlignmentStore, FrameStore, PseudoStore
 from sse_py.train.anchor import References
 from sse_py.train.loop import spread
 
-PSEUDO_INPUTS = {
-    "frames": "cache_frames",
-    "ali": "align",
-    "pseudo": "decode_pseudo",
-    "labels": "label_pseudo",
-}
+PSEUDO_INPUTS = ("frames", "ali", "pseudo", "labels")
 MAX_PHONES_A_RECORDING = 3000
 """A long reading uses fewer of its references, so that a batch stays small."""
 
@@ -24,11 +19,10 @@ class PseudoReferences:
             PseudoStore(job.inputs["pseudo"]),
         )
         self._aligned = AlignmentStore(job.inputs["ali"])
-        self._labels = {
-            r["id"]: r[label] for r in read_jsonl(job.inputs["labels"] / "labels.jsonl")
-        }
+        rows = list(read_jsonl(job.inputs["labels"] / "labels.jsonl"))
+        self._labels = {row["id"]: row[label] for row in rows}
         self._most = job.config.anchor.max_references
-        self.keys = list(self._labels)
+        self.weights = {row["id"]: row["weight"] for row in rows}
 
     def load(self, key: str) -> References:
         maker = FeatureMaker(self._frames.load(key), self._aligned.acoustics(key).posteriors)

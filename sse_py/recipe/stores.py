@@ -1,6 +1,6 @@
 """Readers of the outputs that several steps use."""
 
-from collections.abc import Collection, Container, Iterable, Iterator, Sequence
+from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import groupby
 from pathlib import Path
@@ -27,14 +27,14 @@ PLANTED, NATIVES, TWINS = "planted", "natives", "twins"
 """Indexes in perturb_features' output: prompts with errors, natives' passages and flawed twins."""
 MILD = "mild"
 """In spoil_speech's output, the changes that the scorer has learnt from."""
-REHEARING_INPUTS = {
-    "data": "prepare_data",
-    "frames": "cache_frames",
-    "tdnn": "train_tdnn or reuse_tdnn",
-    "ali": "align",
-    "features": "make_features",
-}
+REHEARING_INPUTS = ("data", "frames", "tdnn", "ali", "features")
 """Of a step that changes rated recordings and hears them again."""
+
+
+def natives_or_learners(inputs: Mapping[str, Path]) -> list[Utterance]:
+    """The training speech. A run from an initial model has no natives."""
+    natives = list(read_utterances(inputs["native_data"], ["train"]))
+    return natives or list(read_utterances(inputs["data"], ["train"]))
 
 
 def cache_beside(frames: Path) -> Path:
@@ -108,10 +108,6 @@ class HearingStore(AlignmentStore):
         return Hearing(self.frames.load(key), self.acoustics(key))
 
 
-def feature_arrays(key: str, features: PhoneFeatures) -> Arrays:
-    return {f"{name}/{key}": array for name, array in vars(features).items()}
-
-
 def save_features(
     folder: Path,
     shard: int,
@@ -122,7 +118,7 @@ def save_features(
     arrays, rows = dict(others or {}), []
     for row, features in found:
         if features:
-            arrays |= feature_arrays(row["key"], features)
+            arrays |= {f"{name}/{row['key']}": own for name, own in vars(features).items()}
             rows.append({**row, "shard": shard})
     save_arrays(arrays, folder / f"{shard}.safetensors")
     return rows

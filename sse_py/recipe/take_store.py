@@ -14,13 +14,7 @@ from sse_py.tables.utterance import Utterance, read_utterances
 from sse_py.text.lexicon import Lexicon
 from sse_py.train.listener.takes import Take
 
-TAKE_INPUTS = {
-    "data": "prepare_data",
-    "frames": "cache_frames",
-    "native_frames": "cache_frames",
-    "tdnn": "train_tdnn",
-    "takes": "prepare_takes",
-}
+TAKE_INPUTS = ("data", "frames", "native_frames", "tdnn", "takes")
 
 
 class TakeStore:

@@ -44,6 +44,8 @@ class Utterance:
     """Names a copy of native speech that stage 3 makes sound like a learner's."""
     is_copy: bool = False
     """Whether the corpus holds this recording already, unperturbed or perturbed otherwise."""
+    weight: float = 1.0
+    """Its corpus's: how often, on average, an epoch has it."""
     digest: str = ""
     """Of the audio's bytes and its perturbation."""
     duration: float = 0.0

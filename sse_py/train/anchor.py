@@ -1,6 +1,6 @@
 """Stage I: an anchor that predicts the label of a pseudo reference, trained without ratings."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 import numpy as np
@@ -10,6 +10,7 @@ from torch import Tensor
 
 from sse_py.core.config import AnchorConfig, NetworkConfig
 from sse_py.core.files import read_json, write_json
+from sse_py.corpus.weights import by_weight
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.train.batch import Batch
 from sse_py.train.examples import Example
@@ -23,7 +24,7 @@ References = tuple[list[PhoneFeatures], list[float]]
 
 
 def train_anchor(
-    keys: Sequence[str],
+    weights: Mapping[str, float],
     load: Callable[[str], References],
     config: AnchorConfig,
     seed: int,
@@ -33,7 +34,7 @@ def train_anchor(
     torch.manual_seed(seed)
     sample = [
         features
-        for key in spread(keys, RECORDINGS_FOR_STATISTICS)
+        for key in spread(list(weights), RECORDINGS_FOR_STATISTICS)
         for features in load(key)[0][::3]
     ]
     model = Gopt(config.network, sample[0].states.shape[1], aspects=1)
@@ -47,7 +48,7 @@ def train_anchor(
 
     fit(
         model,
-        lambda rng: shuffled_batches(keys, config.batch_recordings, rng),
+        lambda rng: shuffled_batches(by_weight(weights.items(), rng), config.batch_recordings, rng),
         loss_of,
         name="anchor",
         epochs=config.epochs,

@@ -5,16 +5,6 @@ from collections.abc import Sequence
 from sse_py.model.folder import ModelInfo
 from sse_py.tables.utterance import Utterance
 
-CREDITS = {
-    "speechocean762": (
-        "SpeechOcean762 (Zhang et al., Interspeech 2021, OpenSLR 101, CC BY 4.0): children and "
-        "adults whose first language is Mandarin, rated by five experts"
-    ),
-    "librispeech": "LibriSpeech (Panayotov et al., ICASSP 2015, OpenSLR 12 and 31, CC BY 4.0)",
-    "custom": "a corpus of the person who ran the recipe",
-    "reused": "none; both are those of the model below",
-    "synthetic": "synthetic speech with planted errors, which says nothing of real learners",
-}
 FINER_SOURCES = {
     "ratings": "the corpus's ratings of words and phones",
     "initial model": "model-labelled: the scores of the model that it started from",
@@ -23,7 +13,6 @@ FINER_SOURCES = {
 
 
 def model_card(info: ModelInfo, training: Sequence[Utterance], corpus: str, native: str) -> str:
-    """`corpus` and `native` are keys of `CREDITS`, or else are printed as they are."""
     scale, rated = info.rubric.scale, [utterance for utterance in training if utterance.ratings]
     encoders = ", ".join(f"`{e.name}` (revision `{e.revision}`)" for e in info.encoders)
     return f"""# Model card
@@ -36,8 +25,8 @@ A scorer of read English, written by sse-py {info.written_by} in model format {i
 | Word and phone scores, learnt from | {FINER_SOURCES[info.finer_scores_from]} |
 | Frozen encoder, not included | {encoders} |
 | Rated speech | {len(rated)} recordings of {len({u.speaker for u in rated})} speakers |
-| Its source | {CREDITS.get(corpus, corpus)} |
-| Native speech, which no person rated | {CREDITS.get(native, native)} |
+| Its source | {corpus} |
+| Native speech, which no person rated | {native} |
 
 ## Use and limits
 

@@ -10,6 +10,7 @@ import torch
 from torch import Tensor
 
 from sse_py.core.config import ScorerConfig
+from sse_py.corpus.weights import by_weight
 from sse_py.train.batch import Batch
 from sse_py.train.examples import FINER_LEVELS, Example
 from sse_py.train.flaws import labelled_twins
@@ -47,7 +48,7 @@ def train_network(
 ) -> Network:
     """`anchor` is the anchor's prediction for each true prompt, by id. For natives it is the top.
 
-    An epoch has each example once, either as it is or as one of its copies. It also draws some
+    An epoch has each example by its weight, as it is or as one of its copies. It also draws some
     planted errors, some natives, and as many of their twins.
     """
     torch.manual_seed(seed)
@@ -67,11 +68,12 @@ def train_network(
     twins = labelled_twins(extras.twins, extras.natives, examples)
 
     def batches(rng: np.random.Generator) -> list[list[tuple[float, Example]]]:
-        drawn = [(w, own[rng.integers(len(own))]) for w, own in zip(weights, takes, strict=True)]
+        rows = by_weight(enumerate(example.utterance.weight for example in examples), rng)
+        drawn = [(weights[row], takes[row][rng.integers(len(takes[row]))]) for row in rows]
         for pool, count in (
             (planted, config.planted_share * len(planted)),
-            (extras.natives, config.native_ratio * len(examples)),
-            (twins, config.native_ratio * len(examples)),
+            (extras.natives, config.native_ratio * len(rows)),
+            (twins, config.native_ratio * len(rows)),
         ):
             drawn += [(1.0, pool[row]) for row in rng.permutation(len(pool))[: round(count)]]
         return shuffled_batches(drawn, batch_size, rng)

@@ -50,9 +50,11 @@ def trial(work, age):
         config.scorer.model_copy(update={"loss": "mse"}),
     )
     scorer = as_ensemble([lessons.without_fold(n, FOLDS).teach(plain, n) for n in range(FOLDS)])
-    inputs = {"frames": frames, "spoilt": work / "spoilt", "unrated_data": data}
+    inputs = {"frames": frames, "spoilt": work / "spoilt"}
     job, rubric = Job("", config, inputs, work, work), read_rubric(data)
-    takes, familiarity = held_out_takes(job, training, scorer, folds_of(training, FOLDS))
+    takes, familiarity = held_out_takes(
+        job, training, scorer, folds_of(training, FOLDS), np.zeros(0, np.float32)
+    )
     vectoriser = Vectoriser.fit([take.response for take in takes if take.kind == "clean"])
 
     def seen(own):

@@ -130,7 +130,7 @@ def test_a_cut_download_resumes_and_only_its_own_folder_is_unpacked(tmp_path, mo
 
     with HTTPServer(("127.0.0.1", 0), CutsTheFirstAnswer) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
-        release = Release(f"http://127.0.0.1:{server.server_port}/", "top", "--corpus")
+        release = Release(f"http://127.0.0.1:{server.server_port}/", "top")
         with pytest.raises(UserError, match=r"was cut.*pass its top folder as --corpus"):
             download(release, scratch, target)
         download(release, scratch, target)

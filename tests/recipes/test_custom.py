@@ -19,7 +19,7 @@ from sse_py.tables.utterance import Utterance, Word, read_utterances
 from tests.corpus.helpers import write_tone
 from tests.encoders.helpers import save_small_model
 from tests.recipes.helpers import run
-from tests.speech import RATE, say
+from tests.speech import RATE, save, say
 
 QUICK = [
     # The other core has tests of its own, so a second job would only add its start-up.
@@ -75,7 +75,8 @@ def test_a_spreadsheet_is_all_that_it_takes(custom):
         "GB of disk",
     ):
         assert expected in output
-    assert not (folder / "work" / "data" / "native").exists()
+    assert not list(read_utterances(folder / "work" / "data" / "native"))
+    assert not (folder / "work" / "corpora").exists()
     assert "shifts" not in read_json(folder / "work" / "results.json")
     figures = json.loads((folder / "work" / "results.json").read_text())["test"]["sounds"]
     assert figures["pcc"] > 0.7
@@ -165,7 +166,9 @@ def test_two_rows_of_one_recording_both_reach_the_language_model(tmp_path):
         for text, phones in [("hi", ("HH", "AY")), ("zoo", ("Z", "UW"))]
     ]
     write_manifests(rows, tmp_path / "train")
-    prepare_dict.STEP.run(Job("", Config(), {"data": tmp_path}, tmp_path, tmp_path, tmp_path))
+    prepare_dict.STEP.run(
+        Job("", Config(), {"native_data": tmp_path}, tmp_path, tmp_path, tmp_path)
+    )
     assert {"HH_AY", "Z_UW"} <= set((tmp_path / "words.txt").read_text().split())
 
 
@@ -187,6 +190,12 @@ def paper(demo, custom, tmp_path_factory):
     for number, name in enumerate([*encoders, "openai/whisper-tiny"], 1):
         settings += [f"encoders.{number}.name={name}", f"encoders.{number}.pooled_layers=[3]"]
     corpus = ["--corpus", custom[0] / "ratings.csv", "--native-corpus", demo / "corpora" / "native"]
+    for number, word in enumerate(["yes", "stop"]):
+        (folder / "words" / word).mkdir(parents=True)
+        save(folder / "words" / word / f"{number}_nohash_0.wav", say(word))
+    corpus += ["--native-corpus", folder / "words"]
+    more = f'name="more", role="unrated", weight=2, path="{folder / "words"}"'
+    settings.append(f"corpora=[{{{more}}}]")
     options = ["--recipe", "egs/paper", "--work", folder / "work", "--scale=1,5", *QUICK]
     run(*options, *corpus, *(f"--set={setting}" for setting in settings))
     return folder / "work"
@@ -201,6 +210,14 @@ def test_the_papers_configuration_gives_its_table_and_a_model(paper):
     native = read_json(paper / "frames" / "native" / "encoders.json")["encoders"]
     assert [encoder["name"] for encoder in native] == ["fbank"]
     assert read_json(paper / "results.json")["test"]["sounds"]["pcc"] > 0.5
+
+
+def test_each_corpus_reaches_the_learners_of_its_role_with_its_weight(paper):
+    natives = {row["id"] for row in read_jsonl(paper / "takes" / "takes.jsonl")}
+    assert "native2:stop/1_nohash_0" in natives
+    weights = {row["id"]: row["weight"] for row in read_jsonl(paper / "labels" / "labels.jsonl")}
+    assert (weights["more:stop/1_nohash_0"], min(weights.values())) == (2, 1)
+    assert "Speech Commands (Warden" in (paper / "model" / "README.md").read_text()
 
 
 def test_a_model_from_nothing_needs_no_ratings_of_phones_or_stress(paper):

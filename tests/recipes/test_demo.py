@@ -22,9 +22,8 @@ from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
 from sse_py.recipe.engine import runner
 from sse_py.recipe.engine.artifacts import Artifact
-from sse_py.recipe.engine.declared import declared
 from sse_py.recipe.engine.step import Job
-from sse_py.recipe.steps import shift_channels
+from sse_py.recipe.steps import evaluate
 from sse_py.recipe.steps.reproduce_paper import with_unread_words
 from sse_py.recipe.stores import FrameStore, HearingStore, read_examples, read_natives
 from sse_py.tables.utterance import Word, read_rubric
@@ -148,8 +147,21 @@ def test_cross_validation_scores_every_training_speaker_and_no_other(work):
     assert figures["total"]["pcc"] > 0.5
 
 
+def test_a_step_names_the_stage_of_a_lost_input_that_its_call_does_not_name(work):
+    shutil.rmtree(work / "labels")
+    assert "labels is missing or unfinished. Run stage 7" in run(*stages(work, 10), ok=False)
+
+
 def test_a_rerun_skips_everything(demo):
-    assert rebuilt(run("--work", demo)) == []
+    output = run("--work", demo)
+    assert rebuilt(output) == []
+    assert output.count("is current; skipping") == len(list(demo.glob("**/stamp.json")))
+
+
+def test_a_rerun_mends_a_damaged_output_and_then_skips_what_follows_from_it(work):
+    labels = work / "labels" / "labels.jsonl"
+    labels.write_text(labels.read_text().replace("0.", "1.", 1))
+    assert rebuilt(run(*stages(work, 5, 10))) == ["labels"]
 
 
 def test_an_edited_option_redoes_only_what_follows_from_it(demo, work):
@@ -184,7 +196,7 @@ def test_edited_audio_is_redone_and_bad_recordings_are_listed_and_counted(demo, 
     )
     assert "encoding 1 of 127 recordings" in output
     assert "tdnn" not in rebuilt(output)
-    assert rebuilt(output)[-5:] == ["model", "channels", "ages", "hearing", "eval"]
+    assert rebuilt(output)[-2:] == ["model", "eval"]
     found = results(work)
     assert found["test"] != results(demo)["test"]
     assert found["recordings"]["test"] == {"scored": 38, "skipped": 2}
@@ -259,7 +271,7 @@ def test_an_edited_pitch_tracker_is_run_again_and_the_encoder_is_not(work, tmp_p
 def test_a_new_lexicon_makes_the_shifted_sets_stale(demo, tmp_path):
     (tmp_path / "lexicon").write_text("box B OW K S")
     configs = [load_config(), load_config(None, [("corpus.lexicon", str(tmp_path / "lexicon"))])]
-    first, second = (shift_channels.STEP.options(Job("", c, {}, demo, demo)) for c in configs)
+    first, second = (evaluate.STEP.options(Job("", c, {}, demo, demo)) for c in configs)
     assert first != second
 
 
@@ -302,7 +314,7 @@ def test_a_corpus_without_its_audio_stops_stage_1(demo, tmp_path):
 def test_each_step_has_help(script, monkeypatch, capsys):
     """In this process where it can be, since each script would import torch anew."""
     step = re.search(r"^run_step (\w+) ", (ROOT / script).read_text(), re.MULTILINE)[1]
-    if declared(step).environment == "k2" or script == SCRIPTS[0]:
+    if script == SCRIPTS[0]:
         printed = run("--help", script=script)
     else:
         monkeypatch.setattr(sys, "argv", ["", step, "--help"])

@@ -11,6 +11,7 @@ import shutil
 import time
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
@@ -58,7 +59,7 @@ class Artifact:
                 raise UnusableArtifactError(
                     f"{ancestor.path} is stale: the code that made it has changed.", ancestor.step
                 )
-            for source, digest in ancestor._sources():
+            for source, digest in ancestor._sources:
                 if source.digest != digest:
                     raise UnusableArtifactError(
                         f"{ancestor.path} is stale: {source.path} has changed since.", ancestor.step
@@ -74,6 +75,11 @@ class Artifact:
         return self.stamp["options"]
 
     @property
+    def inputs(self) -> dict[str, Path]:
+        """Where each input of its step was, by name."""
+        return {name: (self.path / own).resolve() for name, own in self.stamp["names"].items()}
+
+    @cached_property
     def digest(self) -> str:
         return digest_of([self.stamp["files"], self.options])
 
@@ -83,16 +89,20 @@ class Artifact:
 
         def visit(artifact: Artifact) -> None:
             if artifact.path.resolve() not in found:
-                for source, _ in artifact._sources():
+                for source, _ in artifact._sources:
                     visit(source)
                 found[artifact.path.resolve()] = artifact
 
         visit(self)
         return list(found.values())
 
+    @cached_property
     def _sources(self) -> list[tuple["Artifact", str]]:
         paths = {(self.path / name).resolve(): made for name, made in self.stamp["inputs"].items()}
         return [(self.read(path), made) for path, made in paths.items() if (path / STAMP).exists()]
+
+
+Opener = Callable[[Path], Artifact]
 
 
 def build(
@@ -105,34 +115,48 @@ def build(
     code: Sequence[str] = (),
 ) -> None:
     """Call `make` with a folder to fill, unless `output` is current. `code` names what makes it."""
-    made_by = {root: code_digest(root) for root in code}
-    sources = {name: artifact.digest for name, artifact in inputs.items()}
-    key = digest_of([step, options, sources, made_by])
+    key = key_of(step, options, inputs, code)
     if output.exists() and not (output / STAMP).exists() and not _is_empty_folder(output):
         raise UserError(f"{output} was not made by this recipe. Remove it, or name another output.")
     output.parent.mkdir(parents=True, exist_ok=True)
     with output.with_name(f".{output.name}.lock").open("w") as lock:
         take_lock(lock.fileno(), output)
-        if _is_current(output, key) and is_intact():
-            log.info("%s is current; skipping", output)
+        if skips(output, key, is_intact):
             return
         partial = _partial_folder(output, key)
         started = time.monotonic()
         with writing(output):
             make(partial)
+        names = {n: os.path.relpath(a.path.resolve(), output.resolve()) for n, a in inputs.items()}
         stamp = {
             "step": step,
             "key": key,
             "options": options,
-            "code": made_by,
-            "inputs": {
-                os.path.relpath(a.path.resolve(), output.resolve()): a.digest
-                for a in inputs.values()
-            },
+            "code": {root: code_digest(root) for root in code},
+            "names": names,
+            "inputs": {names[name]: artifact.digest for name, artifact in inputs.items()},
             "seconds": round(time.monotonic() - started, 1),
         }
         _publish(partial, output, stamp)
         log.info("wrote %s in %.0f s", output, stamp["seconds"])
+
+
+def key_of(step: str, options: Any, inputs: Mapping[str, Artifact], code: Sequence[str]) -> str:
+    sources = {name: artifact.digest for name, artifact in inputs.items()}
+    return digest_of([step, options, sources, {root: code_digest(root) for root in code}])
+
+
+def skips(
+    output: Path, key: str, is_intact: Callable[[], bool], opener: Opener = Artifact.open
+) -> bool:
+    """Whether `output` is current, which is then logged."""
+    try:
+        if Artifact.read(output).stamp["key"] == key and opener(output) and is_intact():
+            log.info("%s is current; skipping", output)
+            return True
+    except UnusableArtifactError:
+        pass
+    return False
 
 
 def take_lock(descriptor: int, guarded: Path) -> None:
@@ -145,13 +169,6 @@ def take_lock(descriptor: int, guarded: Path) -> None:
 
 def _is_empty_folder(path: Path) -> bool:
     return path.is_dir() and not any(path.iterdir())
-
-
-def _is_current(output: Path, key: str) -> bool:
-    try:
-        return bool(Artifact.read(output).stamp["key"] == key and Artifact.open(output))
-    except UnusableArtifactError:
-        return False
 
 
 def _partial_folder(output: Path, key: str) -> Path:

@@ -16,7 +16,7 @@ SOURCE_ROOT = Path(__file__).parents[3]
 PLUMBING = (
     *(f"sse_py.core.{name}" for name in ("cancelling", "config", "errors", "progress", "threads")),
     "sse_py.recipe.engine.",
-    "sse_py.recipe.forecast",
+    "sse_py.corpus.summary",
 )
 """Modules that change no result. The configuration's values are in a stamp already."""
 WHOLE_MODULE = "*"

@@ -78,7 +78,7 @@ def _launch(job: Job, shards: list[list[int]], wants_gpu: bool) -> None:
             str(plan),
         ],
         jobs=len(shards),
-        log_stem=job.log_dir / f"{job.step}.{job.output.name}",
+        log_stem=job.log_dir / f"{job.step}.{job.part or job.output.name}",
         on_wait=lambda: progress.update(sum(_result(job, shard).exists() for shard in todo)),
     )
     if job.config.run.cmd == "slurm":

@@ -14,6 +14,8 @@ from sse_py.recipe.engine.artifacts import SCRATCH, Artifact
 from sse_py.tables.utterance import Skipped
 
 Row = dict[str, Any]
+Worker = Callable[[int, list[Row]], list[Row]]
+"""From a shard's number and rows to its results."""
 SKIPPED = "skipped.jsonl"
 
 log = logging.getLogger(__name__)
@@ -29,10 +31,12 @@ class Job:
     output: Path
     log_dir: Path
     folder: Path = Path()
+    part: str = ""
+    """For a step that runs shards more than once: which time this is."""
 
     @property
     def scratch(self) -> Path:
-        return self.folder / SCRATCH
+        return self.folder / SCRATCH / self.part
 
     def sections(self, *names: str) -> Row:
         return self.config.model_dump(mode="json", include=set(names))
@@ -50,19 +54,21 @@ class Job:
 
 @dataclass(frozen=True)
 class Step:
-    """A step's one declaration. Its stage and its environment must be literals."""
+    """A step's one declaration."""
 
     stage: int
-    inputs: dict[str, str]
-    """Each input's name, and the step that makes it."""
     run: Callable[[Job], None]
+    inputs: tuple[str, ...] = ()
+    """The outputs of other steps that its call names, each a key of `MAKERS`."""
+    found: tuple[str, ...] = ()
+    """Those that it also reads, which the stamps of its inputs lead to."""
     environment: Literal["main", "k2"] = "main"
     options: Callable[[Job], Any] = lambda job: None
     """All that the output depends on besides the inputs."""
     arguments: dict[str, str] = field(default_factory=dict)
     """Inputs that no step makes, with their help."""
-    shard_worker: Callable[[Job], Callable[[int, list[Row]], list[Row]]] | None = None
-    """Loads what the step needs once, and returns a function of a shard's number and rows."""
+    shard_worker: Callable[[Job], Worker] | None = None
+    """Loads what the step needs once."""
     is_intact: Callable[[Job], bool] = lambda job: True
     """Whether what the step keeps outside its output is still there."""
     follows_its_code: Callable[[Job], bool] = lambda job: True
@@ -75,11 +81,15 @@ def load_step(name: str) -> Step:
     try:
         step: Step = importlib.import_module(f"sse_py.recipe.steps.{name}").STEP
     except ModuleNotFoundError as error:
-        raise UserError(
-            f"{name} needs the package {error.name}, which its Python lacks. Run utils/setup.sh, "
-            "or see docs/setup.md for your own SSE_PYTHON and K2_PYTHON."
-        ) from None
+        raise missing_package(name, error.name) from None
     return step
+
+
+def missing_package(step: str, package: str | None) -> UserError:
+    return UserError(
+        f"{step} needs the package {package}, which its Python lacks. Run utils/setup.sh, "
+        "or see docs/setup.md for your own SSE_PYTHON and K2_PYTHON."
+    )
 
 
 def skipped_so_far(artifact: Path) -> list[Row]:

@@ -1,6 +1,6 @@
 """Align each recording to its prompt with k2, allowing skipped, repeated and added words."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
@@ -11,10 +11,9 @@ from sse_py.core.errors import UserError
 from sse_py.core.files import read_json, write_jsonl
 from sse_py.core.frames import save_arrays
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import FrameStore
 from sse_py.tables.utterance import Skipped, read_utterances
-from sse_py.train.asr.k2_search import best_paths
 
 UNALIGNED = "No word of the prompt can be aligned: the audio is silent or too short for it."
 
@@ -45,7 +44,9 @@ def _tdnn_view(job: Job, name: str) -> list[tuple[str, list[int]]]:
     return [(key, encoder["tdnn_layers"]) for key, encoder in pairs if encoder["tdnn_layers"]]
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
+    from sse_py.train.asr.k2_search import best_paths
+
     store, tdnn = FrameStore(job.inputs["frames"]), Tdnn.load(job.inputs["tdnn"])
 
     def process(shard: int, rows: list[Row]) -> list[Row]:
@@ -66,7 +67,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 STEP = Step(
     stage=5,
     environment="k2",
-    inputs={"data": "prepare_data", "frames": "cache_frames", "tdnn": "train_tdnn or reuse_tdnn"},
+    inputs=("data", "frames", "tdnn"),
     options=lambda job: job.sections("align"),
     run=_run,
     shard_worker=_shard_worker,

@@ -5,7 +5,6 @@ Frames go to OUTPUT.cache under a digest of their audio, so only new recordings 
 
 import functools
 import logging
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -24,7 +23,7 @@ from sse_py.encoders.registry import load_encoder
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.code import code_digest
 from sse_py.recipe.engine.shards import encodes_on_local_gpu, run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import FrameStore, cache_beside, describe_encoders
 from sse_py.tables.utterance import read_utterances, speech_digest
 from sse_py.train.perturb import toward_learner
@@ -34,7 +33,7 @@ log = logging.getLogger(__name__)
 
 def _encoders(job: Job) -> list[EncoderConfig]:
     """Native speech trains only the TDNN, so the layers that the scorer pools are not computed."""
-    if Artifact.read(job.inputs["data"]).step != "prepare_native":
+    if Artifact.read(job.inputs["speech"]).step != "prepare_native":
         return job.config.encoders
     read = (encoder for encoder in job.config.encoders if encoder.tdnn_layers)
     return [encoder.model_copy(update={"pooled_layers": []}) for encoder in read]
@@ -52,7 +51,7 @@ def _cache(job: Job) -> FrameCache:
 def _run(job: Job) -> None:
     cache, on_gpu = _cache(job), encodes_on_local_gpu(job)
     index, todo = [], {}
-    for u in read_utterances(job.inputs["data"]):
+    for u in read_utterances(job.inputs["speech"]):
         index.append({"id": u.id, "digest": u.digest})
         if not all(map(is_whole, cache.paths(u.digest))):
             todo[u.digest] = {"audio": u.audio, "digest": u.digest, "perturbation": u.perturbation}
@@ -75,7 +74,7 @@ def _length(prosody: Path) -> int:
         return int(mapped.get_slice("prosody").get_shape()[0])
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     cache, device = _cache(job), choose_device(job.config.run.device)
     log.info("encoding on the %s", device)
     batch_frames = int(job.config.run.gpu_batch_seconds * FRAME_RATE) if device == "cuda" else 0
@@ -135,7 +134,7 @@ def _is_intact(job: Job) -> bool:
 
 STEP = Step(
     stage=3,
-    inputs={"data": "prepare_data or prepare_native"},
+    inputs=("speech",),
     options=_describe,
     run=_run,
     shard_worker=_shard_worker,

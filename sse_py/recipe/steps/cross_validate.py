@@ -4,12 +4,11 @@ This is an experiment, which run.sh does not call. utils/cross_validate.sh names
 """
 
 import itertools
-from collections.abc import Callable
 
 from sse_py.core.files import seed_of, write_file, write_json
 from sse_py.experiments.cross_validation import held_out_scores, pooled_figures, summary_table
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.lessons import LESSON_INPUTS, pretrained, read_lessons
 from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
@@ -30,7 +29,7 @@ def _run(job: Job) -> None:
     write_file(job.folder / "RESULTS.md", summary_table(figures, rubric) + "\n")
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     rubric = read_rubric(job.inputs["data"])
     lessons, folds = read_lessons(job.inputs, SPLITS), job.config.cross_validation.folds
 

@@ -4,7 +4,6 @@ They are its n-best list and some other prompts. Only their phone boundaries are
 """
 
 import logging
-from collections.abc import Callable
 
 import numpy as np
 
@@ -14,12 +13,10 @@ from sse_py.core.errors import UserError
 from sse_py.core.files import seed_of, write_jsonl
 from sse_py.core.frames import save_arrays
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import AlignmentStore
 from sse_py.tables.utterance import read_utterances
 from sse_py.text.phones import Pronunciation
-from sse_py.train.asr.k2_graphs import load_graph
-from sse_py.train.asr.k2_search import best_paths, n_best
 from sse_py.train.asr.lang import UNKNOWN, read_lexicon, read_symbols
 from sse_py.train.other_prompts import OtherPrompts
 
@@ -50,7 +47,10 @@ def _run(job: Job) -> None:
     )
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
+    from sse_py.train.asr.k2_graphs import load_graph
+    from sse_py.train.asr.k2_search import best_paths, n_best
+
     aligned, lang = AlignmentStore(job.inputs["ali"]), job.inputs["lang"]
     hlg, word_ids = load_graph(lang / "HLG.pt"), read_symbols(lang / "words.txt")
     ways: dict[int, list[Pronunciation]] = {}
@@ -89,7 +89,7 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 STEP = Step(
     stage=6,
     environment="k2",
-    inputs={"data": "prepare_data", "lang": "prepare_lang", "ali": "align"},
+    inputs=("data", "lang", "ali"),
     options=lambda job: job.sections("pseudo", "seed"),
     run=_run,
     shard_worker=_shard_worker,

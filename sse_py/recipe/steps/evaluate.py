@@ -1,18 +1,19 @@
 """Compare the exported model, the anchor alone, the baselines and the graders with the raters.
 
-results.json is also copied to the folder above OUTPUT.
+It also scores the test set from audio and text, tests the model's hearing, and makes any shifted
+sets. results.json is also copied to the folder above OUTPUT.
 """
 
 import logging
 import shutil
 import time
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sse_py.core import DEFAULT_REVIEW_RATE
-from sse_py.core.files import atomic, read_json, seed_of
+from sse_py.core.files import atomic, digest_of, read_json, seed_of
 from sse_py.core.metrics import share
 from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
@@ -28,9 +29,10 @@ from sse_py.model.folder import Model
 from sse_py.model.scores import Scores, discount
 from sse_py.model.vectors import Response
 from sse_py.recipe.engine.artifacts import Artifact
-from sse_py.recipe.engine.declared import declared
-from sse_py.recipe.engine.step import Job, Row, Step, skipped_so_far
+from sse_py.recipe.engine.step import Job, Row, Step, load_step, skipped_so_far
+from sse_py.recipe.preparation import user_lexicon
 from sse_py.recipe.stores import FrameStore, HearingStore, read_examples
+from sse_py.recipe.trials import ages, channels, hearing
 from sse_py.tables.utterance import Skipped, read_utterances
 from sse_py.train.anchor import load_anchor
 from sse_py.train.examples import Example
@@ -39,7 +41,14 @@ from sse_py.train.other_prompts import OtherPrompts
 from sse_py.train.prompt_check import BothModels
 from sse_py.train.published import Gopt, predict
 
+TRIALS = {"channels": channels, "ages": ages, "hearing": hearing}
+
 log = logging.getLogger(__name__)
+
+
+def _options(job: Job) -> Row:
+    options = {name: trial.options(job) for name, trial in TRIALS.items()}
+    return {**options, "lexicon": digest_of(user_lexicon(job).own)}
 
 
 def _run(job: Job) -> None:
@@ -75,24 +84,24 @@ def _run(job: Job) -> None:
             results["graders"] = _graders(job, model, judged, responses)
             results["prompt_check"] = _prompt_check(job, model, examples)
 
-    channels, ages = (read_json(job.inputs[name] / "shifts.json") for name in ("channels", "ages"))
-    results["scorer"] = read_json(job.inputs["channels"] / "scorer.json")
-    results["hearing"] = read_json(job.inputs["hearing"] / "hearing.json")
-    if channels:
-        results["shifts"] = channels | ages
+    outcomes, results["scorer"], shifts = channels.measure(replace(job, part="channels"))
+    results["hearing"] = hearing.measure(replace(job, part="hearing"))
+    if shifts:
+        results["shifts"] = shifts | {"ages": ages.measure(replace(job, part="ages"))}
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
     results["scale"] = [rubric.scale.low, rubric.scale.high]
     results |= {"systems": systems, "skipped": skipped, "times": _times(job, started)}
     results = {**systems[exported], **described, **results}
     write_results(results, job.folder)
-    write_page(*_as_users_get_it(job, results), job.folder / PAGE)
+    write_page(*_as_users_get_it(job, results, outcomes), job.folder / PAGE)
 
 
-def _as_users_get_it(job: Job, results: Figures) -> tuple[Figures, list[Judged]]:
+def _as_users_get_it(
+    job: Job, results: Figures, stored: Mapping[str, Outcome]
+) -> tuple[Figures, list[Judged]]:
     """From audio and text. Without a prompt, that is a blend and not the network alone."""
-    stored = read_json(job.inputs["channels"] / "outcomes.json")
     test = [u for u in read_utterances(job.inputs["data"], ["test"]) if u.id in stored]
-    judged = judged_of(test, [Outcome.model_validate(stored[u.id]) for u in test])
+    judged = judged_of(test, [stored[u.id] for u in test])
     scored = {item.utterance.id for item in judged}
     cause = "No speech was heard in it, or its audio or its prompt is at fault."
     skipped = {key: Skipped(key, "test", cause).as_row() for key in stored}
@@ -170,11 +179,8 @@ def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figure
 
 def _times(job: Job, started: float) -> list[Row]:
     steps = [
-        (declared(made.step).stage, f"{made.step} ({made.path.name})", made.stamp["seconds"])
-        for made in [
-            *Artifact.read(job.inputs["channels"]).lineage(),
-            *(Artifact.read(job.inputs[name]) for name in ("ages", "hearing")),
-        ]
+        (load_step(made.step).stage, f"{made.step} ({made.path.name})", made.stamp["seconds"])
+        for made in Artifact.read(job.inputs["model"]).lineage()
     ]
     steps.append((STEP.stage, job.step, round(time.monotonic() - started, 1)))
     return [dict(zip(("stage", "step", "seconds"), row, strict=True)) for row in sorted(steps)]
@@ -192,19 +198,10 @@ def _finish(job: Job) -> None:
 
 STEP = Step(
     stage=13,
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "ali": "align",
-        "features": "make_features",
-        "anchor": "train_anchor",
-        "scorer": "train_scorer",
-        "uncertainty": "train_uncertainty",
-        "model": "export_model",
-        "channels": "shift_channels",
-        "ages": "shift_ages",
-        "hearing": "measure_hearing",
-    },
+    inputs=("model",),
+    found=("data", "frames", "ali", "features", "anchor", "scorer", "uncertainty"),
+    options=_options,
     run=_run,
+    shard_worker=lambda job: TRIALS[job.part].shard_worker(job),
     finish=_finish,
 )

@@ -1,35 +1,42 @@
 """Download a public corpus or, with corpus.synthetic, synthesise one in the same layout.
 
-An OUTPUT named `learners` gets SpeechOcean762, and one named `native` gets Mini LibriSpeech.
+OUTPUT has the corpus's name. Unless others are listed, `learners` is SpeechOcean762, and `native`
+is Mini LibriSpeech.
 """
 
-from sse_py.core.errors import UserError
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.core.config import CorpusSource
+from sse_py.core.errors import require_known
+from sse_py.corpus.download import RELEASES, download
+from sse_py.recipe.engine.step import Job, Step
 
 
-def _options(job: Job) -> Row:
-    part = job.output.name
-    if part not in ("learners", "native"):
-        raise UserError(f"OUTPUT must be a folder named 'learners' or 'native', not '{part}'.")
-    return {"part": part, **(job.sections("demo", "seed") if job.config.corpus.synthetic else {})}
+def _source(job: Job) -> CorpusSource:
+    listed = {s.name: s for s in job.config.sources("rated", "unrated", "native") if s.download}
+    require_known(job.output.name, listed, "corpus to download")
+    return listed[job.output.name]
+
+
+def _options(job: Job) -> object:
+    source = _source(job)
+    if job.config.corpus.synthetic:
+        return [source.role, job.sections("demo", "seed")]
+    return source.download
 
 
 def _run(job: Job) -> None:
-    native = job.output.name == "native"
+    source = _source(job)
     if job.config.corpus.synthetic:
         from sse_py.experiments import demo
 
-        write = demo.write_native if native else demo.write_learners
+        write = demo.write_native if source.role == "native" else demo.write_learners
         write(job.config.demo, job.config.seed, job.folder)
     else:
-        from sse_py.corpus.download import MINI_LIBRISPEECH, SPEECHOCEAN762, download
-
-        download(MINI_LIBRISPEECH if native else SPEECHOCEAN762, job.scratch, job.folder)
+        require_known(str(source.download), RELEASES, "download")
+        download(RELEASES[str(source.download)], job.scratch, job.folder)
 
 
 STEP = Step(
     stage=0,
-    inputs={},
     options=_options,
     run=_run,
     follows_its_code=lambda job: job.config.corpus.synthetic,

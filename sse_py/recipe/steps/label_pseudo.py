@@ -24,11 +24,12 @@ def _label(job: Job) -> Iterator[Row]:
         references = [[PHONES[p] for p in a.phones] for a in pseudo.alignments(utterance.id)]
         labels = {name: [round(f(prompt, r), 4) for r in references] for name, f in LABELS.items()}
         decoded = labels["nmi_matched"][: pseudo.index[utterance.id]["n_best"]]
-        yield {"id": utterance.id, **labels, "decoded": round(fmean(decoded or [0]), 4)}
+        mean = round(fmean(decoded or [0]), 4)
+        yield {"id": utterance.id, "weight": utterance.weight, **labels, "decoded": mean}
 
 
 STEP = Step(
     stage=7,
-    inputs={"data": "prepare_data", "pseudo": "decode_pseudo"},
+    inputs=("data", "pseudo"),
     run=lambda job: write_jsonl(job.folder / "labels.jsonl", _label(job)),
 )

@@ -1,13 +1,12 @@
 """Compute features for copies of the rated training recordings, in other voices and channels.
 
 Each copy is encoded and aligned anew, and its frames are not kept. Each training recording is also
-aligned to a prompt with planted errors. Without an initial model, passages are cut out of the
-native speech and changed likewise, once as they are and once with flaws. With one, name the
-learners' data and frames in their place.
+aligned to a prompt with planted errors. Passages are cut out of the
+native speech and changed likewise, once as they are and once with flaws.
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
 
 import numpy as np
@@ -20,9 +19,8 @@ from sse_py.core.files import seed_of, write_jsonl
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import Hearing, analyse, hear
-from sse_py.model.location import initial_model
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import (
     NATIVES,
     PLANTED,
@@ -59,14 +57,10 @@ def _run(job: Job) -> None:
 
 def _natives(job: Job) -> Sequence[Utterance]:
     """A perturbed recording's frames are of audio that was not kept."""
-    if not (count := _native_count(job)):
+    if not (count := job.config.augment.native_phrases):
         return []
     utterances = read_utterances(job.inputs["native_data"], ["train"])
     return spread([utterance for utterance in utterances if not utterance.perturbation], count)
-
-
-def _native_count(job: Job) -> int:
-    return 0 if initial_model(job.config.init_model) else job.config.augment.native_phrases
 
 
 def _row(index: str, key: str, utterance: Utterance) -> Row:
@@ -79,7 +73,7 @@ def _planted(utterance: Utterance, seed: int) -> Row:
     return {**_row(PLANTED, f"{PLANTED}/{utterance.id}", changed), "seed": seed}
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     heard = HearingStore(job.inputs["frames"], job.inputs["ali"])
     device, tdnn = choose_device(job.config.run.device), Tdnn.load(job.inputs["tdnn"])
     native_frames = FrameStore(job.inputs["native_frames"])
@@ -119,15 +113,9 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=8,
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "tdnn": "train_tdnn or reuse_tdnn",
-        "ali": "align",
-        "native_data": "prepare_native or prepare_data",
-        "native_frames": "cache_frames",
-    },
-    options=lambda job: {**job.sections("augment", "seed"), "natives": _native_count(job)},
+    inputs=("ali",),
+    found=("data", "frames", "tdnn", "native_data", "native_frames"),
+    options=lambda job: job.sections("augment", "seed"),
     run=_run,
     shard_worker=_shard_worker,
 )

@@ -1,82 +1,82 @@
-"""Check a rated corpus, hold dev and test sets out by speaker, and write lhotse manifests."""
+"""Check the learners' corpora, hold dev and test speakers out, and write lhotse manifests."""
 
 import logging
-from collections import Counter
-from functools import lru_cache
-from pathlib import Path
+from contextlib import suppress
+from dataclasses import replace
 
-import numpy as np
-
-from sse_py.core.config import CorpusConfig, EncoderConfig
+from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of, write_json
-from sse_py.core.metrics import whole_points
-from sse_py.core.rubric import Rubric
-from sse_py.corpus.importers import import_corpus
+from sse_py.corpus.earlier_splits import earlier_splits, initial_splits, write_splits_file
+from sse_py.corpus.roles import Imported, shared_rubric
 from sse_py.corpus.splits import hold_out, limit_unrated, shortfalls
+from sse_py.corpus.summary import forecast, log_ratings
 from sse_py.corpus.transcripts import lacks_prompt, with_transcripts
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.transcriber import transcriber_among
-from sse_py.recipe.earlier_splits import earlier_splits, initial_splits, write_splits_file
+from sse_py.model.location import initial_model
+from sse_py.recipe.engine.artifacts import Artifact, UnusableArtifactError
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.recipe.forecast import forecast
-from sse_py.recipe.preparation import fingerprint, usable_utterances, write_splits
-from sse_py.tables.corpus import Corpus
-from sse_py.tables.utterance import Utterance
+from sse_py.recipe.preparation import (
+    DOWNLOADS,
+    corpora_of,
+    describe,
+    usable_utterances,
+    write_splits,
+)
+from sse_py.tables.utterance import Utterance, read_utterances
 
-MAX_POINTS_SHOWN = 11
-UNUSED_OPTIONS = {"path", "native_path", "native_copies", "perturbed_native", "lexicon"}
+ROLES = ("rated", "unrated")
+OPTIONS = {"dev_share", "test_share", "max_unrated_hours"}
 
 log = logging.getLogger(__name__)
 
 
-def _corpus(job: Job) -> Corpus:
-    clips = job.output.with_name(f"{job.output.name}.clips")
-    return _import_once(job.inputs["corpus"], job.config.corpus.model_dump_json(), clips)
-
-
-@lru_cache(1)
-def _import_once(path: Path, config: str, clips: Path) -> Corpus:
-    """Both the digest and the work need the corpus, and its commands must not run twice."""
-    return import_corpus(path, CorpusConfig.model_validate_json(config), clips)
-
-
-def _transcriber(job: Job) -> EncoderConfig | None:
-    is_needed = job.config.corpus.kind == "custom" and any(
-        map(lacks_prompt, _corpus(job).utterances)
-    )
+def _transcriber(job: Job, imported: Imported) -> EncoderConfig | None:
+    is_needed = any(map(lacks_prompt, imported.corpus.utterances))
     return transcriber_among(job.config.encoders) if is_needed else None
 
 
-def _with_texts(job: Job, corpus: Corpus) -> Corpus:
-    if not (whisper := _transcriber(job)):
-        return corpus
+def _with_texts(job: Job, imported: Imported) -> Imported:
+    if not (whisper := _transcriber(job, imported)):
+        return imported
     kept = job.output.with_name(f"{job.output.name}.transcripts")
-    return with_transcripts(corpus, whisper, choose_device(job.config.run.device), kept)
+    device = choose_device(job.config.run.device)
+    return replace(imported, corpus=with_transcripts(imported.corpus, whisper, device, kept))
 
 
 def _options(job: Job) -> Row:
-    options = job.config.corpus.model_dump(mode="json", exclude=UNUSED_OPTIONS)
+    corpora = corpora_of(job, *ROLES)
     return {
-        "contents": fingerprint(job, _corpus(job)),
-        "met": digest_of(initial_splits(job)),
-        "transcriber": (whisper := _transcriber(job)) and whisper.model_dump(),
-        **options,
+        **describe(job, corpora),
+        **job.config.corpus.model_dump(include=OPTIONS),
+        "met": digest_of(initial_splits(initial_model(job.config.init_model))),
+        "transcribers": [own.model_dump() for c in corpora if (own := _transcriber(job, c))],
     }
 
 
+def _last_output(job: Job) -> list[Utterance]:
+    """Unless the shares have changed. There may be none, or only a part of one."""
+    with suppress(UnusableArtifactError, OSError, ValueError):
+        last, config = Artifact.read(job.output).options, job.config.corpus
+        if (last["test_share"], last["dev_share"]) == (config.test_share, config.dev_share):
+            return list(read_utterances(job.output))
+    return []
+
+
 def _run(job: Job) -> None:
-    corpus, config = _corpus(job), job.config.corpus
-    assert corpus.rubric is not None
-    scale = corpus.rubric.scale
-    log.info("aspects: %s, from %g to %g", ", ".join(corpus.rubric.aspects), scale.low, scale.high)
-    utterances = usable_utterances(job, _with_texts(job, corpus))
+    corpora, config = corpora_of(job, *ROLES), job.config.corpus
+    rubric = shared_rubric(corpora)
+    scale = rubric.scale
+    log.info("aspects: %s, from %g to %g", ", ".join(rubric.aspects), scale.low, scale.high)
+    utterances = usable_utterances(job, [_with_texts(job, own) for own in corpora])
     if all(utterance.speaker == utterance.id for utterance in utterances):
         log.warning("no speakers are named, so one voice may be in two splits and flatter results")
-    earlier = earlier_splits(job, utterances)
+    met = initial_splits(initial_model(job.config.init_model))
+    earlier = earlier_splits(utterances, _last_output(job), met)
     for split, share in (("test", config.test_share), ("dev", config.dev_share)):
         utterances = hold_out(utterances, split, share, earlier)
-    if faults := list(shortfalls(utterances, corpus.rubric)):
+    if faults := list(shortfalls(utterances, rubric)):
         heading = (
             "There is too little to learn from. Add ratings, or leave out an aspect with --aspects."
         )
@@ -89,26 +89,15 @@ def _run(job: Job) -> None:
             len(utterances) - len(kept),
         )
     write_splits(job, kept)
-    write_splits_file(job, kept, job.folder)
-    _describe_ratings(kept, corpus.rubric)
-    write_json(job.folder / "rubric.json", corpus.rubric.model_dump())
+    write_splits_file(kept, met, job.folder)
+    log_ratings(kept, rubric)
+    write_json(job.folder / "rubric.json", rubric.model_dump())
     log.info("%s", forecast(kept, job.config))
-
-
-def _describe_ratings(utterances: list[Utterance], rubric: Rubric) -> None:
-    scale = rubric.scale
-    step = max(np.ceil(scale.span / (MAX_POINTS_SHOWN - 1)), 1)
-    for aspect in rubric.aspects:
-        rated = [u for u in utterances if aspect in u.ratings]
-        points = whole_points(np.array([u.ratings[aspect] for u in rated]), scale)
-        counts = sorted(Counter(points // step * step + scale.low).items())
-        log.info("ratings of %s: %s", aspect, ", ".join(f"{p:g}: {n}" for p, n in counts))
 
 
 STEP = Step(
     stage=1,
-    arguments={"corpus": "SpeechOcean762's folder or, with corpus.kind=custom, your own corpus"},
-    inputs={},
+    arguments=DOWNLOADS,
     options=_options,
     run=_run,
 )

@@ -1,5 +1,6 @@
 """Write the lexicon, LF-MMI's phone bigram, and a 3-gram over phone pieces for the n-best.
 
+They are of the native speech or, where there is none, of the learners' prompts.
 With lang.arpa, the n-best uses that word model instead.
 """
 
@@ -13,7 +14,7 @@ from pathlib import Path
 from sse_py.core.errors import UserError
 from sse_py.core.files import file_digest, write_lines
 from sse_py.recipe.engine.step import Job, Row, Step
-from sse_py.tables.utterance import read_utterances
+from sse_py.recipe.stores import natives_or_learners
 from sse_py.text.lexicon import Lexicon
 from sse_py.text.phones import IPA, Pronunciation, without_stress
 from sse_py.train.asr.lang import Entry, write_lexicon_files, write_phone_bigram
@@ -29,7 +30,7 @@ def _options(job: Job) -> Row:
 
 
 def _run(job: Job) -> None:
-    utterances = (u for u in read_utterances(job.inputs["data"], ["train"]) if not u.is_copy)
+    utterances = (u for u in natives_or_learners(job.inputs) if not u.is_copy)
     sentences = [[ways[0] for ways in utterance.pronunciations] for utterance in utterances]
     write_phone_bigram(sentences, job.folder / "P.fst.txt")
     arpa = job.folder / "lm.arpa"
@@ -81,4 +82,4 @@ def _compile_grammar(arpa: Path, folder: Path) -> None:
     (folder / "G.fst.txt").write_text(result.stdout.strip() + "\n")
 
 
-STEP = Step(stage=2, inputs={"data": "prepare_native or prepare_data"}, options=_options, run=_run)
+STEP = Step(stage=2, inputs=("data", "native_data"), options=_options, run=_run)

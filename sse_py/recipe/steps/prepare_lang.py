@@ -3,13 +3,14 @@
 import shutil
 
 from sse_py.recipe.engine.step import Job, Step
-from sse_py.train.asr.k2_graphs import compile_graphs
 
 
 def _run(job: Job) -> None:
+    from sse_py.train.asr.k2_graphs import compile_graphs
+
     for path in job.inputs["dict"].glob("*.txt"):
         shutil.copyfile(path, job.folder / path.name)
     compile_graphs(job.folder)
 
 
-STEP = Step(stage=2, environment="k2", inputs={"dict": "prepare_dict"}, run=_run)
+STEP = Step(stage=2, environment="k2", inputs=("dict",), run=_run)

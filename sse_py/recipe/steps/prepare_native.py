@@ -1,19 +1,25 @@
-"""Check native speech in LibriSpeech's layout, and write its lhotse manifests."""
+"""Check the native corpora, and write their lhotse manifests."""
 
-from sse_py.corpus.librispeech import import_librispeech
+from pathlib import Path
+
 from sse_py.recipe.engine.step import Job, Step
-from sse_py.recipe.preparation import fingerprint, usable_utterances, write_splits
-from sse_py.tables.corpus import Corpus
+from sse_py.recipe.preparation import (
+    DOWNLOADS,
+    corpora_of,
+    describe,
+    usable_utterances,
+    write_splits,
+)
 
 
-def _import(job: Job) -> Corpus:
-    return import_librispeech(job.inputs["corpus"], job.config.corpus)
+def inherit(job: Job, _initial: Path) -> None:
+    """With an initial model no step needs native speech, so the manifests are empty."""
+    write_splits(job, [])
 
 
 STEP = Step(
     stage=1,
-    arguments={"corpus": "a folder that holds LibriSpeech parts, such as train-clean-5"},
-    inputs={},
-    options=lambda job: [fingerprint(job, _import(job)), job.config.corpus.max_unusable_share],
-    run=lambda job: write_splits(job, usable_utterances(job, _import(job))),
+    arguments=DOWNLOADS,
+    options=lambda job: describe(job, corpora_of(job, "native")),
+    run=lambda job: write_splits(job, usable_utterances(job, corpora_of(job, "native"))),
 )

@@ -4,7 +4,8 @@ It is the training and dev learners, the natives, and lists of words that are cu
 """
 
 import itertools
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
+from pathlib import Path
 
 import numpy as np
 
@@ -17,7 +18,7 @@ from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import hear
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.preparation import user_lexicon
 from sse_py.recipe.stores import AlignmentStore, FrameStore
 from sse_py.tables.utterance import Utterance, read_rubric, read_utterances
@@ -50,12 +51,13 @@ def _learners(job: Job, learners: Sequence[Utterance]) -> Iterator[Row]:
 
 
 def _row(utterance: Utterance, source: str, well_said: list[bool]) -> Row:
-    kept = {n: getattr(utterance, n) for n in ("id", "audio", "text", "phones", "perturbation")}
+    fields = ("id", "audio", "text", "phones", "perturbation", "weight")
+    kept = {name: getattr(utterance, name) for name in fields}
     names = {"key": f"{source}/{utterance.id}", "speaker": f"{source}/{utterance.speaker}"}
     return {**kept, **names, "source": source, "well_said": well_said, "lists": 0}
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     stores = {
         "learners": FrameStore(job.inputs["frames"]),
         "native": FrameStore(job.inputs["native_frames"]),
@@ -101,16 +103,14 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return process
 
 
+def inherit(_job: Job, _initial: Path) -> None:
+    """An initial model brings its listener."""
+
+
 STEP = Step(
     stage=8,
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "native_data": "prepare_native",
-        "native_frames": "cache_frames",
-        "tdnn": "train_tdnn",
-        "ali": "align",
-    },
+    inputs=("ali",),
+    found=("data", "frames", "tdnn", "native_data", "native_frames"),
     options=lambda job: {
         "word_lists": job.config.listener.word_lists,
         "seed": job.config.seed,

@@ -20,7 +20,7 @@ from sse_py.experiments.shifts import FIVE_POINTS, across_ages, five_point_ratin
 from sse_py.features.analysis import Reading
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.pseudo_references import PSEUDO_INPUTS, PseudoReferences
 from sse_py.recipe.stores import FrameStore, HearingStore, read_examples
 from sse_py.tables.utterance import read_rubric
@@ -82,7 +82,7 @@ class _Experiment:
             references, suffix = PseudoReferences(self._job, label), SUFFIX_OF_LABEL[label]
             checkpoint = self._job.scratch / f"anchor {shard}.safetensors"
             anchor = train_anchor(
-                references.keys, references.load, self._job.config.anchor, seed, checkpoint
+                references.weights, references.load, self._job.config.anchor, seed, checkpoint
             )
             systems = {f"M-iMSE{suffix}": gopt}
             yield from self._results(f"Anchor only{suffix}", seed, lambda _: anchor)
@@ -144,14 +144,15 @@ def _forced(heard: HearingStore, key: str, words: Words) -> PhoneFeatures | None
     return Reading(hearing, force_words(words, hearing.acoustics.chain, heard.costs)).features
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     experiment = _Experiment(job)
     return lambda shard, rows: [run for row in rows for run in experiment.run(shard, **row)]
 
 
 STEP = Step(
     stage=13,
-    inputs={"data": "prepare_data", **PSEUDO_INPUTS, "features": "make_features"},
+    inputs=("labels", "features"),
+    found=("data", *PSEUDO_INPUTS),
     options=lambda job: job.sections("paper", "anchor", "seed"),
     run=_run,
     shard_worker=_shard_worker,

@@ -4,8 +4,6 @@ Each fold of speakers has ways of spoiling of its own. So a grader that is held 
 meets new voices and new damage there, as it will in use.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 
 from sse_py.asr.tdnn import Tdnn
@@ -16,7 +14,7 @@ from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import analyse, hear
 from sse_py.model.familiarity import sound_prints
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import MILD, REHEARING_INPUTS, HearingStore, read_examples, save_features
 from sse_py.train.members import folds_of
 from sse_py.train.perturb import another_take
@@ -40,7 +38,7 @@ def _run(job: Job) -> None:
     write_jsonl(job.folder / "index.jsonl", run_encoder_shards(job, rows))
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     heard = HearingStore(job.inputs["frames"], job.inputs["ali"])
     device, tdnn = choose_device(job.config.run.device), Tdnn.load(job.inputs["tdnn"])
     encoders = [load_encoder(encoder, device) for encoder in heard.frames.encoders]
@@ -62,7 +60,8 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=11,
-    inputs=REHEARING_INPUTS,
+    inputs=("features",),
+    found=REHEARING_INPUTS,
     options=lambda job: [
         job.config.uncertainty.spoilt_sample,
         job.config.scorer.folds,

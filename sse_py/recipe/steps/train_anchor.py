@@ -10,7 +10,7 @@ def _run(job: Job) -> None:
     use_one_thread()
     config, checkpoint = job.config.anchor, job.scratch / "checkpoint.safetensors"
     references = PseudoReferences(job, config.label)
-    anchor = train_anchor(references.keys, references.load, config, job.config.seed, checkpoint)
+    anchor = train_anchor(references.weights, references.load, config, job.config.seed, checkpoint)
     save_anchor(anchor, job.folder)
 
 

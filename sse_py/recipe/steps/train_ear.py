@@ -3,13 +3,14 @@
 The model gets their mean, and each one hears its own fold for the networks that judge its leads.
 """
 
-from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
+from pathlib import Path
 
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.files import seed_of, write_json
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.take_store import TAKE_INPUTS, TakeStore
 from sse_py.train.listener.ear import Lesson, mean_ear, train_ear
 
@@ -24,7 +25,7 @@ def _run(job: Job) -> None:
     write_json(job.folder / "folds.json", fold_of)
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     store, config = TakeStore(job), job.config.listener
     fold_of = store.folds(config.folds)
     lessons = {
@@ -36,8 +37,8 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     def train(fold: int) -> Row:
         by_source: dict[str, list[Lesson]] = {"learners": [], "native": [], "cut": []}
         for key, lesson in lessons.items():
-            if fold_of[store.rows[key]["speaker"]] != fold:
-                by_source[store.rows[key]["source"]].append(lesson)
+            if fold_of[(row := store.rows[key])["speaker"]] != fold:
+                by_source[row["source"]].append(replace(lesson, weight=row["weight"]))
         checkpoint, seed = (
             job.scratch / f"ear {fold + 1}.safetensors",
             seed_of(job.config.seed, fold),
@@ -49,9 +50,14 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return lambda _shard, rows: [train(**row) for row in rows]
 
 
+def inherit(_job: Job, _initial: Path) -> None:
+    """An initial model brings its ear."""
+
+
 STEP = Step(
     stage=9,
-    inputs=TAKE_INPUTS,
+    inputs=("takes",),
+    found=TAKE_INPUTS,
     options=lambda job: [job.config.listener.model_dump(include=OPTIONS), job.config.seed],
     run=_run,
     shard_worker=_shard_worker,

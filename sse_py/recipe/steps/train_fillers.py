@@ -1,6 +1,6 @@
 """Learn to hear "um" and "uh", by planting them in the learners' and the natives' speech."""
 
-from collections.abc import Callable
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -16,7 +16,7 @@ from sse_py.features.analysis import hear
 from sse_py.model.fillers import FillerDetector, filler_inputs
 from sse_py.recipe.assembly import FILLERS_FILE
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import AlignmentStore, FrameStore
 from sse_py.tables.utterance import read_utterances
 from sse_py.train.hesitations import AlignedSpeech
@@ -58,7 +58,7 @@ def _stores(job: Job) -> dict[str, FrameStore]:
     return {name: FrameStore(job.inputs[name]) for name in ("frames", "native_frames")}
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     stores, tdnn = _stores(job), Tdnn.load(job.inputs["tdnn"])
     costs, device = AlignmentStore(job.inputs["ali"]).costs, choose_device(job.config.run.device)
     encoders = [load_encoder(encoder, device) for encoder in stores["native_frames"].encoders]
@@ -87,16 +87,14 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return process
 
 
+def inherit(_job: Job, _initial: Path) -> None:
+    """An initial model brings its fillers."""
+
+
 STEP = Step(
     stage=9,
-    inputs={
-        "data": "prepare_data",
-        "frames": "cache_frames",
-        "native_data": "prepare_native",
-        "native_frames": "cache_frames",
-        "tdnn": "train_tdnn or reuse_tdnn",
-        "ali": "align",
-    },
+    inputs=("ali",),
+    found=("data", "frames", "tdnn", "native_data", "native_frames"),
     options=lambda job: [job.config.listener.filler_recordings, job.config.seed],
     run=_run,
     shard_worker=_shard_worker,

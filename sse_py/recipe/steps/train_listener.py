@@ -1,12 +1,14 @@
 """Train the listener's judge on pseudo references, then its markers and its stress.
 
 Every take is heard by an ear, and scored by a scorer, that did not learn from its speaker.
+An initial model's listener is kept as it is.
 """
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import fields, replace
+from pathlib import Path
 from typing import TypeVar
 
 import numpy as np
@@ -20,12 +22,13 @@ from sse_py.features.analysis import Hearing, Reading
 from sse_py.features.rival_features import Slots, heads_of, slots_of
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.fillers import FillerDetector
+from sse_py.model.folder import Model
 from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo
 from sse_py.model.scores import Scores
 from sse_py.model.voices import Voices
 from sse_py.recipe.assembly import FILLERS_FILE, LIMITS_FILE, VOICES_FILE, trained_scorer
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import AlignmentStore
 from sse_py.recipe.take_store import TAKE_INPUTS, TakeStore
 from sse_py.tables.utterance import read_rubric
@@ -90,6 +93,12 @@ def _run(job: Job) -> None:
     write_json(job.folder / LIMITS_FILE, {"wrong_sound_above": limit})
 
 
+def inherit(job: Job, initial: Path) -> None:
+    model = Model.load(initial)
+    model.listener.save(job.folder)
+    write_json(job.folder / LIMITS_FILE, model.policy.model_dump(include={"wrong_sound_above"}))
+
+
 def _scores(row: Row) -> Scores:
     return Scores({}, words=dict(row["words"]), phones=dict(row["phones"]))
 
@@ -102,7 +111,7 @@ def _named(name: str, record: Record) -> Iterator[tuple[str, np.ndarray]]:
     return ((f"{name}/{field}", array) for field, array in vars(record).items())
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     store, tdnn, scorer = TakeStore(job), Tdnn.load(job.inputs["tdnn"]), trained_scorer(job)
     costs, rubric = AlignmentStore(job.inputs["ali"]).costs, read_rubric(job.inputs["data"])
     ear_of = {s: f"ear{fold}" for s, fold in read_json(job.inputs["ear"] / "folds.json").items()}
@@ -151,14 +160,8 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=10,
-    inputs={
-        **TAKE_INPUTS,
-        "ali": "align",
-        "ear": "train_ear",
-        "voices": "train_voices",
-        "fillers": "train_fillers",
-        "scorer": "train_scorer",
-    },
+    inputs=("ear", "voices", "fillers", "scorer"),
+    found=(*TAKE_INPUTS, "ali"),
     options=lambda job: job.sections("listener", "seed"),
     run=_run,
     shard_worker=_shard_worker,

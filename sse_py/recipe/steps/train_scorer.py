@@ -5,7 +5,7 @@ each member leaves one fold of the speakers out. An ensemble is also trained for
 scorer.baselines, for the evaluation to compare.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from copy import deepcopy
 from dataclasses import replace
 
@@ -19,7 +19,7 @@ from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
 from sse_py.model.location import initial_model
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.lessons import LESSON_INPUTS, pretrained, read_lessons
 from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
@@ -81,7 +81,7 @@ def _calibrated(
     return stretched(scorer, np.array(scores), np.array(credits), np.array(ratings), most)
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     config, aspects = job.config.scorer, read_rubric(job.inputs["data"]).aspects
     initial, lessons = _initial(job), read_lessons(job.inputs, ["train"])
     if (job.scratch / LABELS).exists():
@@ -124,7 +124,8 @@ def _initial(job: Job) -> Model | None:
 
 STEP = Step(
     stage=10,
-    inputs={"data": "prepare_data", "frames": "cache_frames", "ali": "align", **LESSON_INPUTS},
+    inputs=("features", "perturbed", "anchor"),
+    found=LESSON_INPUTS,
     options=_options,
     run=_run,
     shard_worker=_shard_worker,

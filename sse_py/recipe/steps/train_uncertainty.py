@@ -1,7 +1,6 @@
 """Learn when not to trust the scorer: a grader with intervals, the prompt check, audio limits.
 
-It also fits the scores of speech without a prompt. UNRATED_DATA and UNRATED_FRAMES are the native
-speech, or else DATA and FRAMES again.
+It also fits the scores of speech without a prompt.
 """
 
 import logging
@@ -16,7 +15,7 @@ from sse_py.model.vectors import Response, Vectoriser
 from sse_py.recipe.assembly import LIMITS_FILE, MODEL_INPUTS, trained_scorer
 from sse_py.recipe.doubtful_speech import DoubtfulSpeech
 from sse_py.recipe.engine.step import Job, Step
-from sse_py.recipe.held_out_takes import held_out_takes, read_answers
+from sse_py.recipe.held_out_takes import held_out_takes, native_prints, read_answers
 from sse_py.recipe.stores import HearingStore, read_examples, read_natives
 from sse_py.tables.utterance import read_rubric
 from sse_py.train.examples import Example
@@ -48,7 +47,7 @@ def _run(job: Job) -> None:
         require_known(name, GRADERS, "grader")
     scorer, folds = trained_scorer(job), read_json(job.inputs["scorer"] / "training.json")["folds"]
     examples = read_examples(job.inputs["data"], job.inputs["features"], ["train", "dev"])
-    takes, familiarity = held_out_takes(job, examples, scorer, folds)
+    takes, familiarity = held_out_takes(job, examples, scorer, folds, native_prints(job))
     learnt = [example for example in examples if example.utterance.split == "train"]
     training = [example.utterance for example in learnt]
     vectoriser = Vectoriser.fit(
@@ -126,16 +125,8 @@ def _natives(job: Job) -> list[Example]:
 
 STEP = Step(
     stage=11,
-    inputs={
-        **MODEL_INPUTS,
-        "pseudo": "decode_pseudo",
-        "features": "make_features",
-        "perturbed": "perturb_features",
-        "unrated_data": "prepare_native or prepare_data",
-        "unrated_frames": "cache_frames",
-        "spoilt": "spoil_speech",
-        "answers": "transcribe_answers",
-    },
+    inputs=("scorer", "listener", "spoilt", "answers"),
+    found=(*MODEL_INPUTS, "pseudo", "features", "perturbed", "native_data", "native_frames"),
     options=lambda job: job.sections("uncertainty", "seed"),
     run=_run,
 )

@@ -2,8 +2,8 @@
 
 import logging
 from collections import defaultdict
-from collections.abc import Callable
 from dataclasses import asdict
+from pathlib import Path
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -17,7 +17,7 @@ from sse_py.encoders.registry import load_encoder
 from sse_py.features.analysis import hear
 from sse_py.recipe.assembly import VOICES_FILE
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import FrameStore
 from sse_py.recipe.take_store import TAKE_INPUTS, TakeStore
 from sse_py.tables.utterance import read_utterances
@@ -61,7 +61,7 @@ def _run(job: Job) -> None:
     save_arrays(asdict(fit_voices(conversations, job.config.seed)), job.folder / VOICES_FILE)
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     store, tdnn = TakeStore(job), Tdnn.load(job.inputs["tdnn"])
     native, device = FrameStore(job.inputs["native_frames"]), choose_device(job.config.run.device)
     encoders = [load_encoder(encoder, device) for encoder in native.encoders]
@@ -85,9 +85,14 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return process
 
 
+def inherit(_job: Job, _initial: Path) -> None:
+    """An initial model brings its voices."""
+
+
 STEP = Step(
     stage=9,
-    inputs={**TAKE_INPUTS, "native_data": "prepare_native"},
+    inputs=("takes",),
+    found=(*TAKE_INPUTS, "native_data"),
     options=lambda job: job.sections("seed"),
     run=_run,
     shard_worker=_shard_worker,

@@ -4,7 +4,7 @@ Some recordings are taken alone. Others are joined into long answers with plante
 label is synthetic: the mean of their ratings, less what the raters take off for such flaws.
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -22,7 +22,7 @@ from sse_py.features.analysis import analyse, hear
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.model.listener import Listener
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.preparation import user_lexicon
 from sse_py.recipe.stores import REHEARING_INPUTS, HearingStore, read_examples, save_features
 from sse_py.text.prompt import parse_prompt
@@ -59,7 +59,7 @@ def _joined(examples: Sequence[Example], count: int, rng: np.random.Generator) -
         yield {"key": f"joined/{number}", "ids": ids, "is_joined": True}
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def _shard_worker(job: Job) -> Worker:
     heard = HearingStore(job.inputs["frames"], job.inputs["ali"])
     examples = {example.utterance.id: example for example in _examples(job)}
     costs, alignments = FlawCosts.fit(list(examples.values())), dict(heard.alignments())
@@ -113,7 +113,8 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
 
 STEP = Step(
     stage=11,
-    inputs={**REHEARING_INPUTS, "listener": "train_listener or reuse_listener"},
+    inputs=("features", "listener"),
+    found=REHEARING_INPUTS,
     options=lambda job: {
         **job.config.uncertainty.model_dump(include=OPTIONS),
         **job.sections("seed"),

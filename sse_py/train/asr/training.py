@@ -11,6 +11,7 @@ from torch.nn.utils.rnn import pad_sequence
 
 from sse_py.asr.prompt_graph import Words
 from sse_py.core.config import TdnnConfig
+from sse_py.corpus.weights import by_weight
 from sse_py.train.asr.lfmmi import LfMmi
 from sse_py.train.asr.tdnn import TrainableTdnn
 from sse_py.train.loop import batches_by_length, fit, spread
@@ -23,6 +24,7 @@ class NativeReading:
     transcript: Words
     length: int
     load_frames: Callable[[], np.ndarray]
+    weight: float = 1.0
 
 
 def train_tdnn(
@@ -40,7 +42,7 @@ def train_tdnn(
     model.mean, model.scale = sample.mean(0), 1 / (sample.std(0) + 1e-3)
     del sample
     model.to(device)
-    criterion = LfMmi(lang, device)
+    criterion, weighted = LfMmi(lang, device), [(reading, reading.weight) for reading in readings]
 
     def loss_of(batch: list[NativeReading]) -> Tensor:
         frames = pad_sequence([torch.from_numpy(r.load_frames()) for r in batch], True)
@@ -53,7 +55,7 @@ def train_tdnn(
 
     fit(
         model,
-        lambda rng: batches_by_length(readings, config.batch_frames, rng),
+        lambda rng: batches_by_length(by_weight(weighted, rng), config.batch_frames, rng),
         loss_of,
         name="LF-MMI",
         epochs=config.epochs,

@@ -17,6 +17,7 @@ from torch.nn.utils.rnn import pad_sequence
 from sse_py.asr.rivals import BOUNDARY, NOTHING
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.config import ListenerConfig
+from sse_py.corpus.weights import by_weight
 from sse_py.model.listener import untrained_ear
 from sse_py.text.phones import PHONE_ID, SILENCE, without_stress
 from sse_py.train.asr.tdnn import TrainableTdnn
@@ -38,6 +39,7 @@ class Lesson:
     labels: list[int]
     frame_labels: np.ndarray
     load_frames: Callable[[], np.ndarray]
+    weight: float = 1.0
 
     @property
     def length(self) -> int:
@@ -66,14 +68,13 @@ def train_ear(
 ) -> Tdnn:
     """`lessons` are by source. Each epoch draws from the native ones, of which there are many."""
     model = _trainable(untrained_ear(start))
-    frames = {source: sum(lesson.length for lesson in own) for source, own in lessons.items()}
+    frames = {source: sum(x.length * x.weight for x in own) for source, own in lessons.items()}
     native_share = config.native_ratio * frames["learners"] / max(frames["native"], 1)
 
     def batches(rng: np.random.Generator) -> list[list[Lesson]]:
         native = [lesson for lesson in lessons["native"] if rng.random() < native_share]
-        return batches_by_length(
-            [*lessons["learners"], *lessons["cut"], *native], BATCH_FRAMES, rng
-        )
+        weighted = ((own, own.weight) for own in [*lessons["learners"], *lessons["cut"], *native])
+        return batches_by_length(by_weight(weighted, rng), BATCH_FRAMES, rng)
 
     def loss_of(batch: list[Lesson]) -> Tensor:
         inputs = pad_sequence([torch.from_numpy(lesson.load_frames()) for lesson in batch], True)

@@ -4,16 +4,15 @@ Each is one network from nothing, without copies or planted errors. Its anchor h
 though none of their ratings. It needs evaluation.shifts, and a corpus with both ages.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
 import numpy as np
 
-from sse_py.core.files import write_json
 from sse_py.evaluation.agreement import summary
 from sse_py.experiments.shifts import across_ages
 from sse_py.model.scores import Scores
 from sse_py.recipe.engine.shards import run_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Worker
 from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
 from sse_py.train.anchor import anchor_scores, load_anchor
@@ -37,7 +36,7 @@ def _directions(job: Job) -> Iterator[tuple[str, tuple[list[Example], list[Examp
         yield name, ([training[row] for row in source], [test[row] for row in target])
 
 
-def _run(job: Job) -> None:
+def measure(job: Job) -> Row:
     work = (
         {"set": name, "loss": loss}
         for name, _ in (_directions(job) if job.config.evaluation.shifts else ())
@@ -46,10 +45,10 @@ def _run(job: Job) -> None:
     figures: Row = {}
     for row in run_shards(job, work, shard_size=1):
         figures.setdefault(row["set"], {})[row["loss"]] = row["figures"]
-    write_json(job.folder / "shifts.json", {"ages": figures})
+    return figures
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def shard_worker(job: Job) -> Worker:
     directions, rubric = dict(_directions(job)), read_rubric(job.inputs["data"])
     anchor, main = load_anchor(job.inputs["anchor"]), rubric.main_aspect
 
@@ -65,10 +64,5 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return lambda _shard, rows: [run(row) for row in rows]
 
 
-STEP = Step(
-    stage=13,
-    inputs={"data": "prepare_data", "features": "make_features", "anchor": "train_anchor"},
-    options=lambda job: job.config.evaluation.shifts and job.sections("scorer", "seed"),
-    run=_run,
-    shard_worker=_shard_worker,
-)
+def options(job: Job) -> Row:
+    return job.sections("scorer", "seed") if job.config.evaluation.shifts else {}

@@ -3,17 +3,17 @@
 It uses the test learners, and the tables of native speech in evaluation.natives.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import asdict
 from pathlib import Path
 
 from sse_py.audio.decode import load_audio
-from sse_py.core.files import digest_of, file_digest, seed_of, write_json
+from sse_py.core.files import digest_of, file_digest, seed_of
 from sse_py.encoders.devices import choose_device
 from sse_py.experiments.hearing import RepeatingScorer, observe
 from sse_py.experiments.hearing_figures import hearing_figures, native_rows, set_name
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Worker
 from sse_py.recipe.preparation import user_lexicon
 from sse_py.tables.utterance import Word, read_rubric, read_utterances
 from sse_py.train.listener.takes import best_rating
@@ -41,34 +41,28 @@ def _natives(job: Job) -> Iterator[Row]:
             yield {**recording, "set": set_name(table), "rated": None}
 
 
-def _run(job: Job) -> None:
+def measure(job: Job) -> Row:
     work = sorted([*_learners(job), *_natives(job)], key=lambda row: seed_of(row["id"]))
     found = ((row["set"], row["seen"]) for row in run_encoder_shards(job, work))
-    write_json(job.folder / "hearing.json", hearing_figures(found))
+    return hearing_figures(found)
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def shard_worker(job: Job) -> Worker:
     scorer = RepeatingScorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
     scorer.lexicon = user_lexicon(job)
 
-    def measure(row: Row) -> Row:
+    def hear(row: Row) -> Row:
         rated = row["rated"] and [Word(**word) for word in row["rated"]]
         seen = observe(scorer, load_audio(row["audio"]), row["text"], rated, seed_of(row["id"]))
         return {"set": row["set"], "seen": seen}
 
-    return lambda _shard, rows: list(map(measure, rows))
+    return lambda _shard, rows: list(map(hear, rows))
 
 
-STEP = Step(
-    stage=13,
-    inputs={"data": "prepare_data", "model": "export_model"},
-    options=lambda job: {
+def options(job: Job) -> Row:
+    return {
         "sample": job.config.evaluation.hearing_sample,
-        "lexicon": digest_of(user_lexicon(job).own),
         "natives": digest_of(
             [[r["set"], r["text"], file_digest(Path(r["audio"]))] for r in _natives(job)]
         ),
-    },
-    run=_run,
-    shard_worker=_shard_worker,
-)
+    }

@@ -1,12 +1,18 @@
-"""The time and disk that a run will need, scaled from egs/speechocean762 on two cores."""
+"""What stage 1 says of the corpora: their size, their ratings, and what a run will need."""
 
+import logging
+from collections import Counter
 from collections.abc import Sequence
+
+import numpy as np
 
 from sse_py.core.config import Config
 from sse_py.core.frames import FRAME_RATE
+from sse_py.core.metrics import whole_points
+from sse_py.core.rubric import Rubric
 from sse_py.tables.utterance import Utterance
 
-# Minutes for an hour of audio with whisper-base, from the Time table of that recipe's RESULTS.md.
+# Minutes for an hour of audio with whisper-base, on two cores, from egs/speechocean762/RESULTS.md.
 EVERY_HOUR, TRAINING_HOUR_A_REFERENCE, RATED_HOUR = 1.2, 0.12, 3.4
 TRAINING_HOUR = 0.8
 """For pretraining on it, or for learning from a teacher's labels of it."""
@@ -16,6 +22,31 @@ FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 43, 6.8
 LONG_ANSWER_SECONDS = 20
 BYTES_PER_LAYER_FRAME = 2 * 512
 FEATURE_SHARE = 0.2
+MAX_POINTS_SHOWN = 11
+
+log = logging.getLogger(__name__)
+
+
+def log_size(split: str, members: Sequence[Utterance]) -> None:
+    if members:
+        log.info(
+            "%s: %d recordings (%d rated), %d speakers, %.2f hours",
+            split,
+            len(members),
+            sum(bool(utterance.ratings) for utterance in members),
+            len({utterance.speaker for utterance in members}),
+            sum(utterance.duration for utterance in members) / 3600,
+        )
+
+
+def log_ratings(utterances: Sequence[Utterance], rubric: Rubric) -> None:
+    scale = rubric.scale
+    step = max(np.ceil(scale.span / (MAX_POINTS_SHOWN - 1)), 1)
+    for aspect in rubric.aspects:
+        rated = [u for u in utterances if aspect in u.ratings]
+        points = whole_points(np.array([u.ratings[aspect] for u in rated]), scale)
+        counts = sorted(Counter(points // step * step + scale.low).items())
+        log.info("ratings of %s: %s", aspect, ", ".join(f"{p:g}: {n}" for p, n in counts))
 
 
 def forecast(utterances: Sequence[Utterance], config: Config) -> str:

@@ -6,13 +6,13 @@ wrong prompts, and mixed with speech that is unfamiliar.
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 
 from sse_py.audio.decode import load_audio
-from sse_py.core.files import digest_of, file_digest, seed_of, write_json
+from sse_py.core.files import file_digest, seed_of
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.encoders.devices import choose_device
 from sse_py.experiments import channels as conditions
@@ -26,7 +26,7 @@ from sse_py.experiments.shifts import (
 )
 from sse_py.model.trust import Trust
 from sse_py.recipe.engine.shards import run_encoder_shards
-from sse_py.recipe.engine.step import Job, Row, Step
+from sse_py.recipe.engine.step import Job, Row, Worker
 from sse_py.recipe.preparation import user_lexicon
 from sse_py.tables.utterance import Utterance, read_rubric, read_utterances
 from sse_py.train.loop import spread
@@ -58,7 +58,8 @@ def _unfamiliar(job: Job) -> dict[str, conditions.Channel]:
     return {**conditions.unfamiliar_channels(_noise_files(job)), TRANSCRIPTS: conditions.clean}
 
 
-def _run(job: Job) -> None:
+def measure(job: Job) -> tuple[dict[str, Trial], Row, Row]:
+    """Each recording's outcome as it is, the figures of those, and the shifted sets' figures."""
     rubric, channels = read_rubric(job.inputs["data"]), _channels(job)
     rated = [
         u for u in read_utterances(job.inputs["data"], ["test"]) if rubric.main_aspect in u.ratings
@@ -75,9 +76,8 @@ def _run(job: Job) -> None:
     trials = defaultdict(list)
     for row in run_encoder_shards(job, work):
         trials[row.pop("set")].append(Trial(**row))
-    write_json(job.folder / "scorer.json", plain_figures(test, trials["clean"], rubric))
-    plain = {u.id: own.model_dump() for u, own in zip(test, trials["clean"], strict=True)}
-    write_json(job.folder / "outcomes.json", plain)
+    figures = plain_figures(test, trials["clean"], rubric)
+    plain = {u.id: own for u, own in zip(test, trials["clean"], strict=True)}
     shifts: Row = {}
     if unfamiliar := trials.pop(UNFAMILIAR, None):
         shifts = shifted_figures(test, trials, list(swapped), rubric)
@@ -89,7 +89,7 @@ def _run(job: Job) -> None:
             Trust.load(job.inputs["uncertainty"]).info.unscripted_widening,
             rubric,
         )
-    write_json(job.folder / "shifts.json", shifts)
+    return plain, figures, shifts
 
 
 def _wrong_prompts(test: list[Utterance]) -> Iterator[tuple[int, Utterance]]:
@@ -107,7 +107,7 @@ def _row(speech: Utterance, name: str, channel: str, prompt: Utterance) -> Row:
     return {**recording, "set": name, "text": text, "phones": phones}
 
 
-def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
+def shard_worker(job: Job) -> Worker:
     scorer = WatchedScorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
     scorer.lexicon, channels = user_lexicon(job), _channels(job) | _unfamiliar(job)
 
@@ -122,15 +122,9 @@ def _shard_worker(job: Job) -> Callable[[int, list[Row]], list[Row]]:
     return lambda _shard, rows: [score(row) for row in rows]
 
 
-STEP = Step(
-    stage=13,
-    inputs={"data": "prepare_data", "uncertainty": "train_uncertainty", "model": "export_model"},
-    options=lambda job: {
+def options(job: Job) -> Row:
+    return {
         "shifts": _is_shifting(job),
         "sample": job.config.evaluation.shifted_sample,
-        "lexicon": digest_of(user_lexicon(job).own),
         "noise": [file_digest(path) for path in _noise_files(job)],
-    },
-    run=_run,
-    shard_worker=_shard_worker,
-)
+    }
