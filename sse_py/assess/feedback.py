@@ -53,7 +53,7 @@ class Feedback:
         starts = sorted([*(d.sounds[0].span[0] for d in diagnoses), *(start for start, _ in talk)])
         starts.append(len(self._posteriors))
         said: dict[int, WordResult] = {}
-        extras = [self.talk(start, end) for start, end in talk]
+        extras = [own for own in itertools.starmap(self.talk, talk) if own.phones]
         slips: dict[int, WordResult] = {}
         counted = set(alignment.words.tolist())
         for own in diagnoses:

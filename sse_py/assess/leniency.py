@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from difflib import SequenceMatcher
 
 import numpy as np
 
@@ -10,12 +11,15 @@ from sse_py.asr.alignment import Alignment
 from sse_py.asr.phrases import sounds_in
 from sse_py.features.analysis import Reading
 from sse_py.text.phones import PHONES, Marked, without_stress
-from sse_py.text.prompt import PromptWord
+from sse_py.text.prompt import PromptWord, bare
 
 EDGE_FRAMES = 3
 """Speech that comes so near an end of the recording touches it."""
 EXCUSED_SHARE, RESPELT_SHARE = 1 / 2, 1 / 3
 """Of a prompt's words. With more guessed, any speech would pass for a reading of it."""
+NEAR_SHARE = 0.5
+LATE_START_FRAMES = 10
+"""A reading that is under way so soon, with words missing before it, lost them."""
 SPARE_SOUNDS = 3
 """Twice the sounds of its guess and these are the most that a guessed word may have."""
 
@@ -36,13 +40,18 @@ class Leniency:
         found, posteriors = reading.alignment, reading.hearing.acoustics.posteriors
         if not len(found.spans):
             return cls(list(prompt), set(), (False, False))
-        guessed = {index for index, word in enumerate(prompt) if word.guessed}
-        guessed = guessed if len(guessed) <= EXCUSED_SHARE * len(prompt) else set()
+        unknown = [index for index, word in enumerate(prompt) if word.guessed]
+        heard = {n: _sounds(posteriors[_place_of(n, found)]) for n in unknown}
+        guessed = {n for n in unknown if _may_be(prompt[n], heard[n])}
+        guessed = guessed if len(unknown) <= EXCUSED_SHARE * len(prompt) else set()
         words, times = list(prompt), np.r_[found.spans[:, 2:], found.extras[:, 1:]]
         starts = loud_edges[0] and times.min() <= EDGE_FRAMES
         ends = loud_edges[1] and times.max() >= len(posteriors) - EDGE_FRAMES
-        for index in guessed if len(guessed) <= RESPELT_SHARE * len(prompt) else ():
-            words[index] = _as_heard(words[index], posteriors[_place_of(index, found)])
+        for index in guessed if len(unknown) <= RESPELT_SHARE * len(prompt) else ():
+            longest = 2 * len(prompt[index].pronunciations[0]) + SPARE_SOUNDS
+            words[index] = _with_ways(
+                prompt[index], [heard[index]] * (0 < len(heard[index]) <= longest)
+            )
         # A part of a word may have passed for another word, with those between them skipped.
         said = np.unique(found.words).tolist()
         firsts = range(max(said[0] - 1, 0), said[1] if said[1:] else said[0] + 1)
@@ -70,6 +79,13 @@ class Leniency:
         ]
 
 
+def starts_late(reading: Reading) -> bool:
+    found = reading.alignment
+    if not len(found.spans) or reading.hearing.frames.offset + found.starts[0] > LATE_START_FRAMES:
+        return False
+    return bool((found.omitted[:, 0] < found.words[0]).any())
+
+
 def _is_partial(word: PromptWord, index: int, found: Alignment) -> bool:
     return tuple(PHONES[phone] for phone in found.phones[found.words == index]) not in word.forms
 
@@ -80,10 +96,15 @@ def _place_of(index: int, found: Alignment) -> slice:
     return slice(before[-1] if len(before) else 0, after[0] if len(after) else None)
 
 
-def _as_heard(word: PromptWord, posteriors: np.ndarray) -> PromptWord:
-    heard = tuple(PHONES[phone] for phone, *_ in sounds_in(posteriors))
-    fits = 0 < len(heard) <= 2 * len(word.pronunciations[0]) + SPARE_SOUNDS
-    return _with_ways(word, [heard] * fits)
+def _sounds(posteriors: np.ndarray) -> Marked:
+    return tuple(PHONES[phone] for phone, *_ in sounds_in(posteriors))
+
+
+def _may_be(word: PromptWord, heard: Marked) -> bool:
+    """The guess at a name or a noise can be wild. That at another word is at least near."""
+    letters = bare(word.text)
+    is_wild = letters[0].isupper() or not set(letters) & set("aeiouy")
+    return is_wild or SequenceMatcher(None, word.pronunciations[0], heard).ratio() >= NEAR_SHARE
 
 
 def _parts(word: PromptWord, keep_end: bool) -> list[Marked]:

@@ -17,7 +17,7 @@ from sse_py.assess.decide import Evidence
 from sse_py.assess.delivery import delivery_of
 from sse_py.assess.excerpt import Excerpt
 from sse_py.assess.feedback import Feedback, as_extra, in_order, unsaid
-from sse_py.assess.leniency import Leniency
+from sse_py.assess.leniency import Leniency, starts_late
 from sse_py.assess.pace import counted, extent, has_finished, is_time_left, mark_late_words, pauses
 from sse_py.assess.turns import Turn, Turns, find_turns
 from sse_py.audio.level import loud_edges
@@ -50,7 +50,7 @@ class Room:
         """If it is timed, the words up to the last that was tried."""
         self.excused: set[int] = set()
         self._duration, self._loud_edges = round(len(samples) / SAMPLE_RATE, 3), loud_edges(samples)
-        self._begun, self._cut = 0.0, list[int | None]()
+        self._begun, self._cut = 0.0, [False, False]
         self._turns, self._told = Turns([]), list[Attempt]()
         self._excerpt: Excerpt | None = None
         self._whole: Feedback | None = None
@@ -105,8 +105,9 @@ class Room:
             self.prompt = leniency.prompt
             reading = analyse(hearing, self._ways(), costs)
         reading, self.reached = self._in_time(reading)
-        self._cut = leniency.cut_words(reading, original)
-        self.excused = leniency.guessed | {word for word in self._cut if word is not None}
+        cut = leniency.cut_words(reading, original)
+        self.excused = leniency.guessed | {word for word in cut if word is not None}
+        self._cut = [cut[0] is not None or (is_own[0] and starts_late(reading)), cut[1] is not None]
         return reading
 
     def add_doubts(self, evidence: Evidence, reading: Reading) -> Evidence:
@@ -116,7 +117,7 @@ class Room:
             doubtful = self._model.policy.borderline_match
             evidence = replace(evidence, match=min(evidence.match, doubtful))
         has_time = not self.timed or is_time_left(self._duration - self._begun, self.timed)
-        first, last = (word is not None for word in self._cut)
+        first, last = self._cut
         return replace(
             evidence,
             has_rival=self.has_rival,

@@ -134,6 +134,8 @@ class Scorer:
             seconds = None if timed is None else parse_timed(timed)
             if seconds and not (prompt or offered):
                 raise RecordingError("bad_timed", "A timed reading needs the text of its passage.")
+            # A title that is read is talk, and does not start the clock.
+            prompt = prompt.without_heading() if prompt and seconds else prompt
             if isinstance(audio, str | os.PathLike):
                 audio = read_audio_file(Path(audio))
             if isinstance(audio, bytes):

@@ -105,8 +105,10 @@ def _records(lines: list[str], position: int, separator: str, audio: int) -> Ite
         reader = csv.reader(rest, delimiter=separator, skipinitialspace=True, strict=True)
         try:
             cells, used, fault = next(reader), reader.line_num, None
-        except csv.Error:
+        except csv.Error as error:
             fault = "Its quotes do not pair. Double a quote in text."
+            if "limit" in str(error) and '"' not in lines[position]:
+                fault = f"A cell is over the limit of {csv.field_size_limit():,} characters."
         if not fault and used > 1 and _holds_other_rows(cells, separator, audio):
             fault = (
                 f"A quotation mark opens in row {position + 1} and closes in row "

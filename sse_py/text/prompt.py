@@ -22,6 +22,7 @@ from sse_py.text.phones import (
     stresses_of,
     without_stress,
 )
+from sse_py.text.sound_alikes import likeliest_word
 from sse_py.text.spoken import SYMBOLS, readings
 
 MAX_WORDS = 2000
@@ -31,9 +32,10 @@ MAX_PHONES = 40_000
 """In all the ways to say its words, which its graph holds. 2,000 plain words have a third."""
 
 # An amount keeps its "million". A dash, an ellipsis, a comma or a square bracket with no space
-# after it ends a word.
+# after it ends a word, and so does an item's label.
 _TOKEN = re.compile(
     r"[^\s\w]{0,3}[$€£¥][\d.,]{1,20}\s+(?:thousand|million|billion|trillion)\b\S*"
+    r"|(?:\d{1,3}[.)]|[a-z]\))(?=[^\W\d]{2})"
     r"|\S+?(?:(?:—|--|…|\.\.\.|[–,;!?，。\]】])(?=[^\W\d])|(?=\s)|\Z)"
 )
 _BROKEN = re.compile(r"\b([^\W\d_]++)[-‐‑\u00ad](\s*+)(?=([^\W\d_]+))")
@@ -80,6 +82,9 @@ class Prompt:
     def pronunciations(self) -> list[list[Pronunciation]]:
         return [word.pronunciations for word in self.words]
 
+    def without_heading(self) -> "Prompt":
+        return replace(self, words=list(itertools.dropwhile(lambda w: w.optional, self.words)))
+
 
 def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) -> Prompt:
     """`phones`, with `|` between words, fixes the pronunciation and may stand without a text."""
@@ -91,8 +96,8 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
     check_phones(sum(map(len, fixed)))
     if not text:
         offsets = [0, *itertools.accumulate(len(group) + len(" | ") for group in groups)]
-        forms = (_by_phones([(phones,)]) for phones in fixed)
-        words = list(map(PromptWord, groups, offsets, forms))
+        forms = (_by_phones((way,) for way in _usual_ways(own, lexicon)) for own in fixed)
+        words = list(map(_fixed_as, map(PromptWord, groups, offsets, forms), fixed))
         return Prompt(" | ".join(groups), words, [])
     prompt = _parse_text(text, lexicon)
     required = [word for word in prompt.words if not word.optional]
@@ -104,6 +109,12 @@ def parse_prompt(text: str | None, lexicon: Lexicon, phones: str | None = None) 
             "Put | between words.",
         )
     return replace(prompt, words=list(map(_fixed_as, words, fixed)))
+
+
+def _usual_ways(phones: Marked, lexicon: Lexicon) -> list[Marked]:
+    """Those of the word that phones without a text most likely stand for."""
+    word = likeliest_word(without_stress(phones))
+    return lexicon.look_up(word) if word else []
 
 
 def _fixed_as(word: PromptWord, phones: Marked) -> PromptWord:
@@ -156,13 +167,17 @@ def _parse_text(text: str, lexicon: Lexicon) -> Prompt:
     sayable = (found[0] for found in _TOKEN.finditer(text) if _SAYABLE.search(found[0]))
     first = itertools.islice(sayable, MAX_WORDS + 1)
     _check_size([fold(token).strip() for token in first], MAX_WORD_CHARACTERS)
-    spans = list(_token_spans(text, lexicon))
+    required = without_asides(text)
+    spans = list(_token_spans(text, required, lexicon))
     neighbours = ["", "", *(text[start:end] for start, end in spans), ""]
-    all_capitals, required = text.isupper() and len(spans) > 1, without_asides(text)
+    all_capitals = text.isupper() and len(spans) > 1
     words, ignored, phones = [], [], 0
     for index, (start, end) in enumerate(spans):
         earlier, before, token, after = neighbours[index : index + 4]
-        word = _parse_word(token, start, Context(before, after, all_capitals, earlier), lexicon)
+        # A line's count may stand inside a broken word.
+        said = required[start:end] if "\n" in token and required[start:end].strip() else token
+        word = _parse_word(said, start, Context(before, after, all_capitals, earlier), lexicon)
+        word = replace(word, text=token)
         check_phones(phones := phones + word.size)
         if _SAYABLE.search(token) and not _SAYABLE.search(required, start, end):
             word = replace(word, optional=True)
@@ -178,12 +193,13 @@ def _parse_text(text: str, lexicon: Lexicon) -> Prompt:
     return Prompt(text, words, ignored)
 
 
-def _token_spans(text: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
+def _token_spans(text: str, required: str, lexicon: Lexicon) -> Iterator[tuple[int, int]]:
     """A word that was broken at the end of a line is one, also where pasting lost the break."""
     breaks = {
-        own.start(2)
-        for own in _BROKEN.finditer(text)
+        place
+        for own in _BROKEN.finditer(required)
         if "\n" in own[2] or (own[2] and lexicon.look_up(fold(own[1] + own[3])))
+        for place in range(*own.span(2))
     }
     start = None
     for token in _TOKEN.finditer(text):

@@ -17,10 +17,10 @@ _TO_AMERICAN = {
     "(?<=.[bgtv])re": "er", "(?<=.[tv])r(?=ing|ab)": "er", "[ao]e(?=...)": "e",
     "(?<=..)ll(?=[eio])": "l", "(?<=...)l(?=s?$|ment|ful)": "ll", "(?<=.en)c(?=e|ing)": "s",
     "(?<=..)ogue": "og", "(?<=gra)mme": "m", "(?<=g)e(?=ing)": "", "scept": "skept",
-    "sulph": "sulf", "moul": "mol", "plough": "plow", "draught": "draft", "cheque": "check",
+    "sulph": "sulf", "moul": "mol", "plough": "plow", "draught": "draft", "cheque(?!r)": "check",
     "gaol": "jail", "aeroplane": "airplane", "pyjama": "pajama", "grey": "gray", "cosi": "cozi",
     "moustach": "mustach", "practis": "practic", "jewellery": "jewelry", "yogho?urt": "yogurt",
-    "omelette": "omelet", "artefact": "artifact",
+    "omelette": "omelet", "artefact": "artifact", "chequer": "checker",
 }  # fmt: skip
 MAX_CHANGES = 2
 
@@ -42,9 +42,9 @@ def _as_american(word: str, listed: LookUp) -> list[str]:
 
 
 def _with_ending(word: str, listed: LookUp) -> list[str]:
-    """A name may end in "s" or "in" by chance, so only a usual word is taken to have an ending."""
+    """A name may end in "s" or "in" by chance, so a short word must be usual to have an ending."""
     stem = re.sub("'?s$", "", word)
-    if (stem and word.endswith("'s")) or (word.endswith("s") and rank_of(word) is not None):
+    if (stem and word.endswith("'s")) or (word.endswith("s") and (word[6:] or rank_of(word))):
         return list(map(plural, listed(stem) or _as_american(stem, listed)))
     if word.endswith("in") and rank_of(f"{word}g") is not None:
         return [phones.removesuffix("G") for phones in listed(f"{word}g")]

@@ -170,6 +170,7 @@ _ABBREVIATION = "|".join(map(re.escape, sorted(_ABBREVIATIONS, key=len, reverse=
 _READERS: list[tuple[str, Callable[..., list[str]]]] = [
     (rf"([$€£¥])({_INTEGER})(?:\.(\d+))?(?:\s+(thousand|million|billion|trillion))?", _money),
     (r"(?<![\d./-])(\d{4}|\d\d?)([./-])(\d\d?)\2(\d{4}|\d\d)(?![./-]?\d)", _date),
+    (r"(\d{3}(?:-\d{3,4}){2,3})(?!\d)", lambda phone: _digits(phone.replace("-", ""))),
     (r"(\d{1,2}):(\d\d)(?!\d)", _time),
     (r"(?<![\d.,])([1-9]|[01]\d|2[0-3])\.([0-5][05])(?![\d%]|\.\d)", _number_or_time),
     (r"(\d{1,9})(?:st|nd|rd|th)\b", ordinals),

@@ -9,6 +9,7 @@ from sse_py.core.files import package_file
 USUAL_WORDS = 12_000
 """Past these, short words are mostly names, slang and abbreviations."""
 USUAL_TWO_LETTER_WORDS = 600
+_ALSO_RUDE = ("bloody", "bugger", "bum", "butt", "git", "poo", "slag", "sod", "tosser")
 _ENDINGS = ("", "s", "es", "'s", "d", "ed", "ing")
 
 
@@ -28,7 +29,7 @@ def _ranks() -> dict[str, int]:
 @cache
 def _rude_words() -> frozenset[str]:
     path = package_file("better_profanity", "profanity_wordlist.txt")
-    return frozenset(path.read_text(encoding="utf-8").splitlines())
+    return frozenset([*path.read_text(encoding="utf-8").splitlines(), *_ALSO_RUDE])
 
 
 def rank_of(word: str) -> int | None:

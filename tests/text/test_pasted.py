@@ -37,6 +37,17 @@ def optional_in(text):
             "A fox. by Ann Lee Illustrated by Bo Li",
         ),
         ("Rain\n\nThe rain is falling all around\nIt falls on field and tree", "Rain"),
+        (f"Chapter 1\nThe Fox\n\n{STORY}", "Chapter 1 The Fox"),
+        (f"1. The Fox\n\n{STORY}", "1. The Fox"),
+        (f"The Fox.\n\n{STORY}", "The Fox."),
+        (f"Who saw the hens?\n\n{STORY}", "Who saw the hens?"),
+        (f"The Fox\nJane Smith\n\n{STORY}", "The Fox Jane Smith"),
+        (f"The fox\nby jane smith\n\n{STORY}", "The fox by jane smith"),
+        ("The Fox\n\nThe fox ran off!\n\nWe ran too!", "The Fox"),
+        ("The Red Hen\nThe hen is red.\nIt is big.", "The Red Hen"),
+        ("Tom: Hello Ben\nBen: Hello, Tom.", "Tom: Ben:"),
+        ("1.He ran.\n2.She sat.", "1. 2."),
+        ("We go,\nwe run,\nwe hop,\nwe sit,\n5 we stop.", "5"),
         ("Word list\n\nCat\nDog\nFish", "Word list"),
         (f"{STORY}\nThe End", "The End"),
         (f"{STORY} THE END.", "THE END."),
@@ -63,6 +74,19 @@ def test_titles_labels_and_counts_may_be_read_or_not(text, optional, newline):
         f"By the river we sat\nand we wept.\n{STORY}",
         "We read to the end.",
         "The End",
+        f"Sam sat by Pam.\nPam sat by Sam.\n{STORY}",
+        f"{STORY}\nShe sat by Tom",
+        f"{STORY}\n— Hello, Tom!",
+        *(f"{line}\n{STORY}" for line in ('"Look, Mum!"', "Where is Sam?", "Run, Spot, Run!")),
+        *(f"{line}\n{STORY}" for line in ("ANNA: Hi!", "Tom: Hello Ben", "Here is what he did:")),
+        "Little Miss Muffet\nSat on a tuffet,\nEating her curds and whey.",
+        "It is red,\nIt is round,\n\nIt is big,\nIt is found.",
+        "3 little pigs went out.\n5 ducks came home.",
+        "1914 saw the war begin.\n1918 saw it end.",
+        "2 + 2 = 4\n1 + 3 = 4\n2 + 3 = 5",
+        "I am 2\nYou are 3\nHe is 2",
+        "It was the day that he turned\n9. His sister was 10. They ran.",
+        "J. K. Rowling wrote it.",
         "I am 7. She is 8. He is 9.",
         "3 + 4 = 7\n5 + 5 = 10",
         "I was born in 1990\nand my son in 2015",
@@ -94,6 +118,9 @@ def test_asides_are_only_blanked_so_that_offsets_hold(text):
         ("civilisation", "civilization"),
         ("aeroplane", "airplane"),
         ("sceptical", "skeptical"),
+        ("chequered", "checkered"),
+        ("storeys", "stories"),
+        ("412-831-9513", "four one two eight three one nine five one three"),
         ("litres", "liters"),
         ("manoeuvre", "maneuver"),
         ("neighbourhood's", "neighborhood's"),
@@ -109,6 +136,13 @@ def test_asides_are_only_blanked_so_that_offsets_hold(text):
 )
 def test_a_word_is_known_however_it_is_set(token, said):
     assert accepts(f"It is the {token} now", token, said)
+
+
+def test_a_lines_count_does_not_part_a_broken_word():
+    text = "We had all gone al- 5\nready to the big coun- 10\ntry house."
+    words = parse_prompt(text, Lexicon()).words
+    assert (words[4].text, words[4].pronunciations[0][:3]) == ("al- 5\nready", ("AO", "L", "R"))
+    assert len(words) == 10
 
 
 def test_a_hyphen_before_another_word_joins_nothing():
