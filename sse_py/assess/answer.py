@@ -15,11 +15,11 @@ from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.assessment import Assessment, WordResult
 from sse_py.assess.decide import Evidence
 from sse_py.assess.fillers import without_written_fillers
-from sse_py.assess.room import Room
+from sse_py.assess.room import Room, audible
 from sse_py.assess.turns import Turn, Turns, find_turns
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, Frames
 from sse_py.encoders.transcriber import Transcriber
-from sse_py.features.analysis import Hearing, Reading
+from sse_py.features.analysis import Hearing, Reading, analyse
 from sse_py.model.folder import Model
 from sse_py.model.prompt_match import match_evidence
 from sse_py.text.prompt import PromptWord
@@ -51,6 +51,10 @@ class Answer(Room):
         super().__init__(model, transcript, None, samples)
         self._samples, self._transcriber = samples, transcriber
         self._is_unclear, self._english = False, english
+
+    def _needs_turns(self, ear: Acoustics) -> bool:
+        """Even in one phrase, since that search tells which words were said."""
+        return True
 
     def _find_turns(self, whole: Hearing, ear: Acoustics) -> Turns | None:
         """Every voice is transcribed, so none gives words to another."""
@@ -103,7 +107,7 @@ class Answer(Room):
         if len(found.omitted):
             costs = self._model.info.align.model_copy(update={"skip": SKIP_COST})
             self.excused |= set(found.omitted[:, 0].tolist())
-            found = align_reading(self._ways(), hearing.acoustics.chain, costs)
+            found = audible(analyse(hearing, self._ways(), costs)).alignment
         talk = [sum(turn.end - turn.start for turn in run) for run in self._runs_of_talk(set())]
         most = min(MAX_UNWRITTEN_FRAMES, max(found.spoken_frames[0] // 3, FRAME_RATE))
         self._is_unclear = max(talk, default=0) > most

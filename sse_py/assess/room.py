@@ -39,6 +39,12 @@ def told_spans(
     return np.array(spans, int).reshape(-1, 2) + whole.frames.offset
 
 
+def audible(reading: Reading) -> Reading:
+    found, frames = reading.alignment, reading.hearing.frames
+    extras = [row for row in found.extras.tolist() if frames.has_sound(*row[1:])]
+    return Reading(reading.hearing, Alignment.of(found.spans, extras, found.omitted))
+
+
 class Room:
     """For one recording. Until `find_reader` says otherwise, all of it is the reader's."""
 
@@ -71,7 +77,7 @@ class Room:
 
     def find_reader(self, whole: Hearing, ear: Acoustics) -> Excerpt | None:
         """What they read in time, unless that is the whole recording."""
-        if not self.timed and len(phrases_in(ear.posteriors[:, : len(PHONES)])) < 2:
+        if not self._needs_turns(ear):
             return None
         if not (turns := self._find_turns(whole, ear)):
             self._is_all_talk = True
@@ -90,6 +96,9 @@ class Room:
             self._excerpt, self._whole = excerpt, Feedback(whole, self._duration)
         return self._excerpt
 
+    def _needs_turns(self, ear: Acoustics) -> bool:
+        return bool(self.timed) or len(phrases_in(ear.posteriors[:, : len(PHONES)])) > 1
+
     def _find_turns(self, whole: Hearing, ear: Acoustics) -> Turns | None:
         return find_turns(self.prompt, whole.frames, ear, self._model.listener.voices)
 
@@ -104,7 +113,7 @@ class Room:
         if leniency.changes_prompt:
             self.prompt = leniency.prompt
             reading = analyse(hearing, self._ways(), costs)
-        reading, self.reached = self._in_time(reading)
+        reading, self.reached = self._in_time(audible(reading))
         cut = leniency.cut_words(reading, original)
         self.excused = leniency.guessed | {word for word in cut if word is not None}
         self._cut = [cut[0] is not None or (is_own[0] and starts_late(reading)), cut[1] is not None]

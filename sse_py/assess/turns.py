@@ -20,8 +20,6 @@ from sse_py.text.prompt import PromptWord
 
 MIN_OUTER_TALK, MIN_INNER_TALK = FRAME_RATE // 2, FRAME_RATE
 """In frames. Anything shorter in the reader's voice is a part of how they read."""
-INAUDIBLE = -4.4
-"""A log level just over its floor. The ear makes sounds out of digital silence."""
 STALL_FRAMES = 3 * FRAME_RATE // 2
 INTERRUPTION_COST, WORD_COST = 3.0, 3.0
 """Log odds against another voice's breaking into a reading that flows, and giving one more word."""
@@ -64,7 +62,7 @@ def find_turns(
     if not len(found.spans):
         return None
     turns = _phrases(posteriors, attempts_of(prompt, found))
-    turns = [t for t in turns if t.attempts or frames.prosody[t.start : t.end, 1].max() > INAUDIBLE]
+    turns = [t for t in turns if t.attempts or frames.has_sound(t.start, t.end)]
     _mark_talk(turns)
     has_rival = _mark_others(turns, frames, posteriors, voices) if voices else False
     _mark_talk(turns)

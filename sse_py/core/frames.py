@@ -17,6 +17,9 @@ SAMPLE_RATE = 16000
 FRAME_RATE = 50
 FRAME_SAMPLES = SAMPLE_RATE // FRAME_RATE
 
+INAUDIBLE = -4.4
+"""A log level just over its floor."""
+
 Arrays = dict[str, np.ndarray]
 
 
@@ -28,6 +31,10 @@ class Frames:
     states: np.ndarray
     prosody: np.ndarray
     offset: int
+
+    def has_sound(self, start: int, end: int) -> bool:
+        """The networks make phones out of digital silence."""
+        return bool(self.prosody[start:end, 1].max() > INAUDIBLE)
 
     @classmethod
     def gather(

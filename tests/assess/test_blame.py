@@ -1,6 +1,5 @@
 """A cut word is not blamed, and an unknown name excuses no other speech."""
 
-import numpy as np
 import pytest
 
 from sse_py.audio.decode import load_audio
@@ -38,21 +37,8 @@ def test_two_recordings_that_were_joined_byte_by_byte_are_both_scored(scorer, tm
     assert scorer.score(data, ". ".join(parts)).completeness == 1
 
 
-def test_a_title_that_is_read_does_not_start_the_clock(scorer, paragraph):
-    samples, text, whole = paragraph
-    read = np.r_[say("A shopping trip"), np.zeros(4 * RATE), samples]
-    result = scorer.score(read, f"A Shopping Trip\n\n{text}", timed=60, sample_rate=RATE)
-    assert result.reading.seconds == pytest.approx(whole.reading.seconds, abs=0.2)
-
-
 def test_a_rare_word_is_not_given_the_doubt_for_quite_another(scorer):
     result = scorer.score(
         say("then we walked to the park"), "Then we snorkelled to the park", sample_rate=RATE
     )
     assert not next(word for word in result.words if word.text == "snorkelled").is_correct
-
-
-def test_a_recording_that_starts_after_the_reading_goes_to_a_person(scorer, paragraph):
-    samples, text, whole = paragraph
-    start = round(whole.words[2].start * RATE)
-    assert "cut_off" in codes(scorer.score(samples[start:], text, sample_rate=RATE))

@@ -75,10 +75,16 @@ def test_a_long_answer_with_a_silence_gains_no_words(scorer):
     assert max(pause.end - pause.start for pause in result.pauses) == pytest.approx(41, abs=0.5)
 
 
-def test_an_answer_that_repeats_itself_keeps_its_words(scorer):
-    result = scorer.score(np.tile(say("the dog ran to the park"), 9), sample_rate=RATE)
-    assert result.scores
-    assert len(result.words) == pytest.approx(54, abs=6)
+def test_answers_that_repeat_themselves_keep_their_words_or_are_doubted(scorer):
+    repeated = {"the dog ran to the park": 9, "my sister plays tennis every day": 3}
+    for text, times in repeated.items():
+        result = scorer.score(np.tile(say(text), times), sample_rate=RATE)
+        assert result.scores
+        # Whisper loses count, and then the rest must be shown as speech, or the answer doubted.
+        shown = sum(word.error != "inserted" for word in result.words)
+        assert shown <= 6 * times
+        assert shown >= 6 * (times - 1) or "unclear" in codes(result)
+        assert sum(len(word.phones) for word in result.words) > 16 * times
 
 
 def test_an_answer_that_whisper_writes_in_another_script_goes_to_a_person(scorer):

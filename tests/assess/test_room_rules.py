@@ -170,9 +170,10 @@ def test_speech_that_a_transcript_leaves_out_is_one_insertion_and_is_doubted(scr
     assert (result.text, errors(result).count("inserted")) == (text, 1)
 
 
-def test_words_that_only_the_transcript_has_are_not_shown(scripted):
-    result = scripted(START, transcript=f"{START} thanks for watching")
-    assert (result.text, set(errors(result)), total(result)) == (START, {"none"}, 10)
+@pytest.mark.parametrize("said", [START, SENTENCES[0]], ids=["three phrases", "one phrase"])
+def test_words_that_only_the_transcript_has_are_not_shown(scripted, said):
+    result = scripted(said, transcript=f"{said} thanks for watching")
+    assert (result.text, set(errors(result)), total(result)) == (said, {"none"}, 10)
 
 
 def test_a_second_voice_in_an_answer_goes_to_a_person(scripted):
@@ -188,3 +189,19 @@ def test_too_little_speech_goes_to_a_person(scripted, text, silence):
     answered, read = (scripted(f"{text} <{silence}>", own, text) for own in (None, text))
     assert (answered.status, read.status) == ("review", "scored")
     assert "too_little_speech" in codes(answered)
+
+
+def test_a_title_that_is_read_does_not_start_the_clock(scripted):
+    text = f"A Shopping Trip\n\n{START}."
+    plain, titled = (
+        scripted(own, text, timed=60) for own in (START, f"a shopping trip <4> {START}")
+    )
+    assert titled.reading == plain.reading
+
+
+def test_a_recording_that_starts_after_the_reading_goes_to_a_person(scripted):
+    samples = perform(START.split(maxsplit=2)[2])
+    late, skipping = (
+        scripted(own, START) for own in (samples[round(EDGE_SECONDS * RATE) :], samples)
+    )
+    assert ("cut_off" in codes(late), "cut_off" in codes(skipping)) == (True, False)
