@@ -1,7 +1,9 @@
-"""The trained acoustic model, in NumPy: a TDNN with an LF-MMI head and a cross-entropy head."""
+"""The trained acoustic model: a TDNN with an LF-MMI head and a cross-entropy head."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
 from safetensors.numpy import load_file
@@ -9,7 +11,11 @@ from safetensors.numpy import load_file
 from sse_py.core.config import TdnnConfig
 from sse_py.core.files import read_json, write_json
 from sse_py.core.frames import Arrays, save_arrays
-from sse_py.core.layers import convolve, layer_norm, log_softmax, relu
+
+if TYPE_CHECKING:
+    from onnxruntime import InferenceSession
+
+FRAMES_A_CALL = 1500
 
 
 @dataclass(frozen=True)
@@ -19,7 +25,7 @@ class Acoustics:
     chain: np.ndarray
     posteriors: np.ndarray
 
-    def at(self, frames: slice) -> "Acoustics":
+    def at(self, frames: slice | np.ndarray) -> "Acoustics":
         return Acoustics(self.chain[frames], self.posteriors[frames])
 
 
@@ -29,13 +35,45 @@ class Tdnn:
     weights: Arrays
 
     def listen(self, frames: np.ndarray) -> Acoustics:
-        weights = self.weights
-        hidden = convolve((frames - weights["mean"]) * weights["scale"], weights, "input")
+        reach, parts = sum(self.config.dilations), []
+        for start in range(0, len(frames), FRAMES_A_CALL):
+            before = min(start, reach)
+            block = frames[start - before : start + FRAMES_A_CALL + reach].astype(np.float32)
+            (heads,) = self._session.run(None, {"frames": block})
+            parts.append(heads[before : before + FRAMES_A_CALL].astype(np.float16))
+        return Acoustics(*np.concatenate(parts).swapaxes(0, 1))
+
+    @cached_property
+    def _session(self) -> "InferenceSession":
+        # Here, since k2's environment loads and saves the weights without these packages.
+        from sse_py.core.graphs import Graph
+        from sse_py.core.runtime import open_graph
+
+        weights = {name: array.astype(np.float32) for name, array in self.weights.items()}
+        graph = Graph(weights)
+
+        def convolve(values: str, name: str, dilation: int) -> str:
+            by_channel = graph("Transpose", values, perm=[0, 2, 1])
+            kernel = weights[f"{name}.weight"], weights[f"{name}.bias"]
+            convolved = graph(
+                "Conv", by_channel, *kernel, pads=[dilation] * 2, dilations=[dilation]
+            )
+            return graph("Transpose", convolved, perm=[0, 2, 1])
+
+        def linear(values: str, name: str, scale: np.ndarray | float = 1.0) -> str:
+            product = graph("MatMul", values, (weights[f"{name}.weight"][..., 0] * scale).T)
+            return graph("Add", product, weights[f"{name}.bias"])
+
+        frames = graph.input("frames", ["frames", len(weights["mean"])])
+        hidden = linear(
+            graph("Sub", frames, weights["mean"][None, None]), "input", weights["scale"]
+        )
         for number, dilation in enumerate(self.config.dilations):
-            hidden += relu(convolve(hidden, weights, f"layers.{number}", dilation))
-            hidden = layer_norm(hidden, weights, f"norms.{number}")
-        heads = np.split(convolve(hidden, weights, "heads"), 2, axis=1)
-        return Acoustics(*(log_softmax(head).astype(np.float16) for head in heads))
+            found = graph("Relu", convolve(hidden, f"layers.{number}", dilation))
+            hidden = graph.norm(graph("Add", hidden, found), f"norms.{number}")
+        heads = np.array([-1, 2, len(weights["heads.bias"]) // 2])
+        graph.output("heads", graph("LogSoftmax", graph("Reshape", linear(hidden, "heads"), heads)))
+        return open_graph(graph.serialised())
 
     def save(self, folder: Path, name: str = "tdnn") -> None:
         write_json(folder / f"{name}.json", self.config.model_dump())

@@ -11,9 +11,10 @@ from weakref import WeakValueDictionary
 import onnxruntime
 
 from sse_py.core.files import digest_of, scratch_files, write_file
+from sse_py.core.runtime import open_graph
 from sse_py.encoders.hub import Source
 
-GRAPH_VERSION = 2
+GRAPH_VERSION = 3
 GRAPHS = {"encoder": ["encoder"], "decoder": ["memory", "decoder"]}
 Part = Literal["encoder", "decoder"]
 
@@ -24,7 +25,7 @@ log = logging.getLogger(__name__)
 
 
 def sessions_of(source: Source, part: Part) -> list[onnxruntime.InferenceSession]:
-    """Each runs on its caller's thread, and all that use the same weights share it."""
+    """All that use the same weights share them."""
     base = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
     folder = Path(os.environ.get("SSE_CACHE") or base / "sse")
     name = digest_of([source.key, GRAPH_VERSION])
@@ -40,7 +41,7 @@ def sessions_of(source: Source, part: Part) -> list[onnxruntime.InferenceSession
                 _keep(path, graph)
         except OSError as error:  # servers often run with a read-only home
             log.warning("it cannot be kept, so set SSE_CACHE to a writable folder: %s", error)
-            return list(map(_session, graphs))
+            return list(map(open_graph, graphs))
         return list(map(_open, paths))
 
 
@@ -54,20 +55,12 @@ def _keep(path: Path, graph: bytes) -> None:
 
 def _open(path: Path) -> onnxruntime.InferenceSession:
     if (session := _OPEN.get(path)) is None:
-        session = _OPEN[path] = _session(path)
+        session = _OPEN[path] = open_graph(path)
         # The graph is whole, so these are of a write that was killed or is needless.
         for scratch in scratch_files(path):
             with suppress(OSError):
                 scratch.unlink()
     return session
-
-
-def _session(graph: Path | bytes) -> onnxruntime.InferenceSession:
-    options = onnxruntime.SessionOptions()
-    options.intra_op_num_threads = 1
-    # Recordings differ in length, so an arena and memory plans would grow with each new one.
-    options.enable_cpu_mem_arena = options.enable_mem_pattern = False
-    return onnxruntime.InferenceSession(graph, options, ["CPUExecutionProvider"])
 
 
 def _build(source: Source, part: Part) -> list[bytes]:

@@ -1,66 +1,32 @@
 """Whisper's weights as ONNX graphs. They are built once on each machine, and need no torch."""
 
-import itertools
+from abc import ABC, abstractmethod
+from functools import partial
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
+from onnx import TensorProto
 
 from sse_py.core.frames import Arrays
+from sse_py.core.graphs import RUNTIME_OPERATORS, Graph
 
 BLOCK = 32
-RUNTIME_OPERATORS = "com.microsoft"
+LARGEST_CODE = 63
+"""Seven bits. On x86 without VNNI larger products saturate, and scores would differ by CPU."""
 
 
-class _Graph:
-    def __init__(self, weights: Arrays, heads: int, in_bytes: bool = False) -> None:
-        """`in_bytes` keeps a byte for each weight, with a scale for each block of them.
+class _Transformer(Graph, ABC):
+    def __init__(self, weights: Arrays, heads: int) -> None:
+        super().__init__(weights)
+        self.heads = heads
 
-        That speeds up the decoder, which waits for memory, and would slow the encoder.
-        """
-        self.weights, self.heads, self._in_bytes = weights, heads, in_bytes
-        self._nodes: list[Any] = []
-        self._constants: list[Any] = []
-        self._inputs: list[Any] = []
-        self._outputs: list[Any] = []
-        self._names = map("v{}".format, itertools.count())
-
-    def __call__(self, kind: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        """Add an operator, whose inputs are earlier results or constants."""
-        names = [self.constant(v) if isinstance(v, np.ndarray) else v for v in inputs]
-        self._nodes.append(helper.make_node(kind, names, [next(self._names)], **attributes))
-        return str(self._nodes[-1].output[0])
-
-    def constant(self, array: np.ndarray) -> str:
-        self._constants.append(numpy_helper.from_array(array, next(self._names)))
-        return str(self._constants[-1].name)
-
-    def input(self, name: str, shape: list[int | str], kind: int = TensorProto.FLOAT) -> str:
-        self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
-        return name
-
-    def output(self, name: str, value: str) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
-        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+    @abstractmethod
+    def product(self, values: str, matrix: np.ndarray) -> str: ...
 
     def linear(self, values: str, name: str) -> str:
-        matrix, bias = self.weights[f"{name}.weight"], self.weights.get(f"{name}.bias")
-        if self._in_bytes:
-            blocks = matrix.reshape(len(matrix), -1, BLOCK)
-            scales = np.abs(blocks).max(2) / 127 + 1e-12
-            codes = (np.round(blocks / scales[..., None]) + 128).astype(np.uint8)
-            sizes = {"K": matrix.shape[1], "N": len(matrix), "bits": 8, "block_size": BLOCK}
-            product = self(
-                "MatMulNBits", values, codes, scales, **sizes, accuracy_level=4,
-                domain=RUNTIME_OPERATORS,
-            )  # fmt: skip
-        else:
-            product = self("MatMul", values, matrix.T)
+        product = self.product(values, self.weights[f"{name}.weight"])
+        bias = self.weights.get(f"{name}.bias")
         return product if bias is None else self("Add", product, bias)
-
-    def norm(self, values: str, name: str) -> str:
-        parts = (self.weights[f"{name}.{part}"] for part in ("weight", "bias"))
-        return self("LayerNormalization", values, *parts)
 
     def feed_forward(self, hidden: str, layer: str) -> str:
         inner = self.linear(self.norm(hidden, f"{layer}.final_layer_norm"), f"{layer}.fc1")
@@ -70,19 +36,41 @@ class _Graph:
         """[positions, width] to positions, heads and their width, in this order."""
         return self("Transpose", self("Reshape", values, np.array([0, self.heads, -1])), perm=order)
 
-    def serialised(self) -> bytes:
-        graph = helper.make_graph(
-            self._nodes, "whisper", self._inputs, self._outputs, self._constants
-        )
-        versions = [helper.make_opsetid("", 20), helper.make_opsetid(RUNTIME_OPERATORS, 1)]
-        return bytes(
-            helper.make_model(graph, opset_imports=versions, ir_version=9).SerializeToString()
+
+class _Encoder(_Transformer):
+    def product(self, values: str, matrix: np.ndarray) -> str:
+        """In 8 bits, with a scale for each column of weights and one for all the values."""
+        scales = np.abs(matrix).max(1) / LARGEST_CODE + 1e-12
+        codes = np.round(matrix.T / scales).astype(np.int8)
+        multiply = partial(self, "DynamicQuantizeMatMul", domain=RUNTIME_OPERATORS)
+        if matrix.shape[1] <= len(matrix):
+            return multiply(values, codes, scales)
+        # A few frames have huge inner values, which would leave the others no bits.
+        peaks = self("Max", self("ReduceMax", values, np.array([-1])), np.array(0.1, "f4"))
+        return self("Mul", multiply(self("Div", values, peaks), codes, scales), peaks)
+
+
+class _Decoder(_Transformer):
+    def product(self, values: str, matrix: np.ndarray) -> str:
+        """It waits for memory, so each weight is a byte, with a scale for each block of them."""
+        blocks = matrix.reshape(len(matrix), -1, BLOCK)
+        scales = np.abs(blocks).max(2) / 127 + 1e-12
+        codes = (np.round(blocks / scales[..., None]) + 128).astype(np.uint8)
+        sizes = {"K": matrix.shape[1], "N": len(matrix), "bits": 8, "block_size": BLOCK}
+        return self(
+            "MatMulNBits",
+            values,
+            codes,
+            scales,
+            **sizes,
+            accuracy_level=4,
+            domain=RUNTIME_OPERATORS,
         )
 
 
 def encoder_graph(weights: Arrays, settings: dict[str, Any]) -> bytes:
     """From `mel`, [1, bins, 100 a second], to each layer's normalised frames under its number."""
-    graph, width = _Graph(weights, settings["encoder_attention_heads"]), settings["d_model"]
+    graph, width = _Encoder(weights, settings["encoder_attention_heads"]), settings["d_model"]
     hidden = graph.input("mel", [1, settings["num_mel_bins"], "steps"])
     for name, stride in (("conv1", 1), ("conv2", 2)):
         kernel = weights[f"{name}.weight"], weights[f"{name}.bias"]
@@ -104,7 +92,7 @@ def encoder_graph(weights: Arrays, settings: dict[str, Any]) -> bytes:
 
 def memory_graph(weights: Arrays, settings: dict[str, Any], final_norm: Arrays) -> bytes:
     """From the encoder's last `frames` to the keys and values that the decoder attends to."""
-    graph = _Graph(weights, settings["decoder_attention_heads"], in_bytes=True)
+    graph = _Decoder(weights, settings["decoder_attention_heads"])
     frames = graph.input("frames", ["frames", settings["d_model"]])
     states = graph("Add", graph("Mul", frames, final_norm["weight"]), final_norm["bias"])
     for number in range(settings["decoder_layers"]):
@@ -116,7 +104,7 @@ def memory_graph(weights: Arrays, settings: dict[str, Any], final_norm: Arrays) 
 
 def decoder_graph(weights: Arrays, settings: dict[str, Any]) -> bytes:
     """One step: from a `token` and its `position` to `logits`, and the keys and values so far."""
-    graph = _Graph(weights, heads := settings["decoder_attention_heads"], in_bytes=True)
+    graph = _Decoder(weights, heads := settings["decoder_attention_heads"])
     size = settings["d_model"] // heads
     token, position = (graph.input(n, [1], TensorProto.INT64) for n in ("token", "position"))
     table = weights["embed_tokens.weight"].astype(np.float16)

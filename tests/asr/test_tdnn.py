@@ -1,6 +1,7 @@
 import numpy as np
 import torch
 
+from sse_py.asr.tdnn import FRAMES_A_CALL
 from sse_py.core.config import TdnnConfig
 from sse_py.train.asr.tdnn import TrainableTdnn
 
@@ -19,11 +20,11 @@ def test_the_exported_tdnn_is_the_trained_one():
     torch.manual_seed(0)
     model, frames = (
         TrainableTdnn(6, TdnnConfig(width=8, dilations=[1, 3])).eval(),
-        torch.randn(20, 6),
+        torch.randn(FRAMES_A_CALL + 20, 6),
     )
     model.mean, model.scale = torch.randn(6), torch.rand(6)
     exported = model.export().listen(frames.numpy())
     for ours, trained in zip(
-        vars(exported).values(), model(frames[None], torch.ones(1, 20)), strict=True
+        vars(exported).values(), model(frames[None], torch.ones(1, len(frames))), strict=True
     ):
         np.testing.assert_allclose(ours, trained[0], rtol=1e-3)

@@ -49,12 +49,27 @@ def test_a_batch_does_not_change_the_wav2vec2_familys_frames(tmp_path, family, l
 
 
 @pytest.mark.parametrize("device", DEVICES)
-def test_batched_torch_and_onnx_give_whisper_the_same_frames(device):
+def test_batched_torch_and_onnx_in_32_bits_give_whisper_the_same_frames(
+    device, tmp_path, monkeypatch
+):
+    monkeypatch.setenv("SSE_CACHE", str(tmp_path))
+    monkeypatch.setattr(
+        "sse_py.encoders.whisper_graphs._Encoder.product",
+        lambda graph, values, matrix: graph("MatMul", values, matrix.T),
+    )
     batch = waves(40, 650, 3)
     together = WhisperEncoder(TINY, locate(TINY).with_weights(), device).encode(
         batch, batch_frames=10_000
     )
     assert_same_frames(together, load_encoder(TINY).encode(batch))
+
+
+def test_the_frames_of_speech_in_8_bits_are_near_those_in_32():
+    wave = normalise(say("The old farmer walked down to the river"))[0]
+    (exact,) = WhisperEncoder(TINY, locate(TINY).with_weights(), "cpu").encode([wave])
+    (found,) = load_encoder(TINY).encode([wave])
+    for layer, frames in exact.items():
+        assert np.corrcoef(frames.ravel(), found[layer].ravel())[0, 1] > 0.97
 
 
 def test_the_log_mel_is_whispers_own():

@@ -46,8 +46,10 @@ def _tdnn_view(job: Job, name: str) -> list[tuple[str, list[int]]]:
 
 def _shard_worker(job: Job) -> Worker:
     from sse_py.train.asr.k2_search import best_paths
+    from sse_py.train.asr.tdnn import TrainableTdnn
 
-    store, tdnn = FrameStore(job.inputs["frames"]), Tdnn.load(job.inputs["tdnn"])
+    store = FrameStore(job.inputs["frames"])
+    tdnn = TrainableTdnn.of(Tdnn.load(job.inputs["tdnn"]))
 
     def process(shard: int, rows: list[Row]) -> list[Row]:
         heard = {}

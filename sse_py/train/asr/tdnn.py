@@ -1,10 +1,11 @@
 """The acoustic model: a TDNN on frozen frames, with an LF-MMI head and a cross-entropy head."""
 
+import numpy as np
 import torch
 from torch import Tensor, nn
 from torch.nn import functional
 
-from sse_py.asr.tdnn import Tdnn
+from sse_py.asr.tdnn import Acoustics, Tdnn
 from sse_py.core.config import TdnnConfig
 from sse_py.text.phones import PHONES
 from sse_py.train.loop import arrays_of
@@ -37,6 +38,19 @@ class TrainableTdnn(nn.Module):
             hidden = norm(hidden.transpose(1, 2)).transpose(1, 2)
         chain, posteriors = self.heads(hidden).transpose(1, 2).chunk(2, dim=2)
         return chain.log_softmax(2), posteriors.log_softmax(2)
+
+    @classmethod
+    def of(cls, tdnn: Tdnn) -> "TrainableTdnn":
+        network = cls(len(tdnn.weights["mean"]), tdnn.config)
+        network.heads = nn.Conv1d(tdnn.config.width, len(tdnn.weights["heads.bias"]), 1)
+        network.load_state_dict({name: torch.tensor(own) for name, own in tdnn.weights.items()})
+        return network
+
+    @torch.no_grad()
+    def listen(self, frames: np.ndarray) -> Acoustics:
+        """As `Tdnn.listen`, for k2's environment, which has no ONNX Runtime."""
+        heads = self.eval()(torch.tensor(frames)[None].float(), torch.ones(1, len(frames)))
+        return Acoustics(*(head[0].half().numpy() for head in heads))
 
     def export(self) -> Tdnn:
         return Tdnn(self.config, arrays_of(self))

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor, nn
+from torch import Tensor
 from torch.nn import functional
 from torch.nn.utils.rnn import pad_sequence
 
@@ -67,7 +67,7 @@ def train_ear(
     checkpoint: Path | None = None,
 ) -> Tdnn:
     """`lessons` are by source. Each epoch draws from the native ones, of which there are many."""
-    model = _trainable(untrained_ear(start))
+    model = TrainableTdnn.of(untrained_ear(start))
     frames = {source: sum(x.length * x.weight for x in own) for source, own in lessons.items()}
     native_share = config.native_ratio * frames["learners"] / max(frames["native"], 1)
 
@@ -127,10 +127,3 @@ def mean_ear(ears: Sequence[Tdnn]) -> Tdnn:
     """They grew from one start, so the mean of their weights is an ear too, at the cost of one."""
     names = ears[0].weights
     return Tdnn(ears[0].config, {n: np.mean([ear.weights[n] for ear in ears], 0) for n in names})
-
-
-def _trainable(ear: Tdnn) -> TrainableTdnn:
-    model = TrainableTdnn(len(ear.weights["mean"]), ear.config)
-    model.heads = nn.Conv1d(ear.config.width, len(ear.weights["heads.bias"]), 1)
-    model.load_state_dict({name: torch.tensor(array) for name, array in ear.weights.items()})
-    return model
