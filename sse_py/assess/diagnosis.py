@@ -72,13 +72,14 @@ class Diagnoser:
         revised = self._listener.revise(scores, attempts, slots, shares)
         parts = (slots.by_attempt(slots.rivals), slots.by_attempt(shares))
         found = []
-        for heard in zip(attempts, *parts, self._stresses(attempts, scores), strict=True):
-            if heard[0].counts and (slip := slips.get(heard[0].index)):
-                found.append(self._slipped(slip, *heard, revised))
-            elif heard[0].index in excused:
-                found.append(self._excused(self._diagnose(*heard, revised)))
-            else:
-                found.append(self._diagnose(*heard, revised))
+        stresses = self._stresses(attempts, scores)
+        for attempt, rivals, odds, stress in zip(attempts, *parts, stresses, strict=True):
+            if slip := slips.get(attempt.index) if attempt.counts else None:
+                self._add_slip(slip, attempt, rivals, odds)
+            own = self._diagnose(attempt, rivals, odds, stress, revised)
+            if slip and own.heard in slip.word.forms:
+                own = replace(own, named=bare(slip.word.text))
+            found.append(self._excused(own) if attempt.index in excused and not slip else own)
         for number, own in enumerate(found):
             if any(sound.expected is None for sound in own.sounds):
                 before, after = found[max(number - 1, 0) : number], found[number + 1 : number + 2]
@@ -114,23 +115,14 @@ class Diagnoser:
             accuracy = min(accuracy, policy.mispronounced_below - WRONG_WORD_MARGIN)
         return Diagnosis(attempt, sounds, is_wrong, accuracy, stress)
 
-    def _slipped(
-        self,
-        slip: Slip,
-        attempt: Attempt,
-        rivals: np.ndarray,
-        shares: np.ndarray,
-        stress: Stress,
-        scores: Scores,
-    ) -> Diagnosis:
+    def _add_slip(
+        self, slip: Slip, attempt: Attempt, rivals: np.ndarray, shares: np.ndarray
+    ) -> None:
         """Where the listener found no other sound by itself, the choice that was said tells."""
         if shares.sum(1).max() <= self._policy.wrong_sound_above:
             for edit in slip.edits(without_stress(attempt.phones)):
                 rivals[edit.slot], shares[edit.slot] = PHONE_ID.get(edit.heard or "", NOTHING), 0
                 shares[edit.slot, -1] = slip.probability
-        found = self._diagnose(attempt, rivals, shares, stress, scores)
-        is_named = found.heard in slip.word.forms
-        return replace(found, named=bare(slip.word.text)) if is_named else found
 
     def _excused(self, own: Diagnosis) -> Diagnosis:
         """It has the sounds that were expected, and marks that pass."""

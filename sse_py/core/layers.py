@@ -11,13 +11,13 @@ def linear(values: np.ndarray, weights: Weights, name: str) -> np.ndarray:
     return values @ weights[f"{name}.weight"].swapaxes(-1, -2) + _row(weights[f"{name}.bias"])
 
 
-def convolve(values: np.ndarray, weights: Weights, name: str, dilation: int = 1) -> np.ndarray:
+def convolve(values: np.ndarray, weights: Weights, name: str) -> np.ndarray:
     """Over the axis before the last, with zeros beyond its ends."""
     kernel = weights[f"{name}.weight"]
     length, taps = values.shape[-2], kernel.shape[-1]
-    margin = dilation * (taps // 2)
+    margin = taps // 2
     padded = np.pad(values, [*[(0, 0)] * (values.ndim - 2), (margin, margin), (0, 0)])
-    shifted = [padded[..., tap * dilation :, :][..., :length, :] for tap in range(taps)]
+    shifted = [padded[..., tap:, :][..., :length, :] for tap in range(taps)]
     windows = np.stack(shifted, axis=-1).reshape(*values.shape[:-1], -1)
     matrix = kernel.reshape(*kernel.shape[:-2], -1).swapaxes(-1, -2)
     return windows @ matrix + _row(weights[f"{name}.bias"])

@@ -36,8 +36,7 @@ class BothModels:
         return cls(hearing.acoustics, ear.listen(hearing.frames.tdnn_input))
 
     def at(self, frames: slice) -> "BothModels":
-        heard = (self.tdnn, self.ear)
-        return BothModels(*(Acoustics(own.chain[frames], own.posteriors[frames]) for own in heard))
+        return BothModels(self.tdnn.at(frames), self.ear.at(frames))
 
     def evidence_for(self, words: Words, costs: AlignConfig) -> np.ndarray | None:
         alignment = align_reading(words, self.tdnn.chain, costs)
