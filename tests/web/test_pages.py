@@ -69,7 +69,7 @@ def test_a_search_finds_pupils_and_the_way_back_and_on_follows_it(page, results,
     expect(names).to_have_text(["r3", "r1"])
     names.last.click()
     expect(page.get_by_role("link", name="Previous")).to_be_visible()
-    page.evaluate("history.back()")
+    page.go_back(wait_until="commit")
     expect(names).to_have_text(["r3", "r1"])
     expect(listing.get_by_label("Find")).to_have_value("ELISE")
     expect(page.locator("#pupils tbody .count")).to_have_text(["2", "1", "1"])
