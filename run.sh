@@ -14,6 +14,7 @@ usage="usage: ./run.sh [options]
   --work DIR            where everything is written (default: exp/NAME)
   --corpus PATH         the rated corpus; without it, stage 0 downloads or makes one
   --native-corpus DIR   native speech, such as a folder of LibriSpeech parts; likewise; may be repeated
+  --rooms DIR           impulse responses of real rooms, to train in
   --noise DIR           noise recordings, for a test in noise in stage 13
   --scale LOW,HIGH      the ends of the rubric
   --aspects A,B         the ratings to learn
@@ -23,8 +24,8 @@ usage="usage: ./run.sh [options]
   --set KEY=VALUE       any option of docs/configuration.md; may be repeated
 
 Stages: 0 corpora, 1 manifests, 2 lang, 3 frames, 4 TDNN, 5 alignment, 6 pseudo references,
-7 labels, 8 features, 9 anchor and ear, 10 scorer and listener, 11 uncertainty, 12 model folder,
-13 evaluation."
+7 labels, 8 features and scenes, 9 anchor and ear, 10 scorer and listener, 11 uncertainty,
+12 model folder, 13 evaluation."
 
 recipe='' first=0 last=13 work='' settings=()
 take_option() {
@@ -38,7 +39,7 @@ take_option() {
   esac
 }
 parse_options "$usage" \
-  "recipe stage stop-stage work corpus native-corpus noise scale aspects init-model nj cmd set" "$@"
+  "recipe stage stop-stage work corpus native-corpus rooms noise scale aspects init-model nj cmd set" "$@"
 ((first <= last)) || wrong_call "--stage $first is after --stop-stage $last."
 # A work folder keeps its recipe, or a call without --recipe would retrain it as the demo.
 [[ -n $recipe || -z $work || ! -f $work/recipe.txt ]] || recipe=$(<"$work/recipe.txt")
@@ -86,25 +87,20 @@ fi
 if stage 7 "label pseudo references with NMI"; then
   step steps/label_pseudo.sh data/learners pseudo labels
 fi
-if stage 8 "phone-wise features"; then
+if stage 8 "phone-wise features, and the pool of scenes"; then
   step steps/make_features.sh frames/learners ali features
-  step steps/perturb_features.sh ali perturbed
-  step steps/prepare_takes.sh ali takes
+  step steps/make_scenes.sh corpora ali scenes
 fi
-if stage 9 "train the anchor, and the listener's ear, voices and fillers"; then
+if stage 9 "train the anchor, and the listener's ear"; then
   step steps/train_anchor.sh frames/learners ali pseudo labels anchor
-  step steps/train_ear.sh takes ear
-  step steps/train_voices.sh takes voices
-  step steps/train_fillers.sh ali fillers
+  step steps/train_ear.sh scenes ear
 fi
 if stage 10 "train the scorer with iMSE, and the listener"; then
-  step steps/train_scorer.sh features perturbed anchor scorer
-  step steps/train_listener.sh ear voices fillers scorer listener
+  step steps/train_scorer.sh features scenes anchor scorer
+  step steps/train_listener.sh ear scorer listener
 fi
 if stage 11 "train and calibrate uncertainty, and the scores without a prompt"; then
-  step steps/spoil_speech.sh features spoilt
-  step steps/transcribe_answers.sh features listener answers
-  step steps/train_uncertainty.sh scorer listener spoilt answers uncertainty
+  step steps/train_uncertainty.sh scorer listener uncertainty
 fi
 if stage 12 "export the model folder"; then
   step steps/export_model.sh uncertainty model

@@ -1,6 +1,6 @@
 #!/usr/bin/env bash
-# Train the listener's ear.
-# usage: steps/train_ear.sh [options] TAKES OUTPUT
+# Train the listener's ear, with its heads for voices and fillers.
+# usage: steps/train_ear.sh [options] SCENES OUTPUT
 set -euo pipefail
 . "$(dirname "$0")/../path.sh"
 run_step train_ear "$@"

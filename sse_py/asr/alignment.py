@@ -6,11 +6,10 @@ from typing import Any
 
 import numpy as np
 
-from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, TALK, PromptGraph, is_optional
+from sse_py.asr.prompt_graph import GARBAGE, NO_WORD, TALK, PromptGraph, Words, is_optional
 from sse_py.text.phones import PHONE_ID
 
 Span = tuple[int, int, int, int]
-Extra = tuple[int, int, int]
 
 
 @dataclass(frozen=True)
@@ -54,6 +53,13 @@ class Alignment:
         said, omitted = (len(np.unique(rows[:, 0])) for rows in (self.spans, self.omitted))
         return said / max(said + omitted, 1)
 
+    def among(self, rows: np.ndarray) -> "Alignment":
+        """On the clock of these frames alone, which include its own."""
+        spans, extras = self.spans.copy(), self.extras.copy()
+        for part in (spans, extras):
+            part[:, -2:] = np.searchsorted(rows, part[:, -2:])
+        return Alignment(spans, extras, self.omitted)
+
     def as_row(self) -> dict[str, Any]:
         return {name: array.tolist() for name, array in vars(self).items()}
 
@@ -73,35 +79,49 @@ class BestPath:
     score: float
 
 
-def read_path(graph: PromptGraph, path: BestPath) -> Alignment:
-    attempts, extras = _attempts(graph, path)
-    in_place = _longest_rising([attempt[0][0] for attempt in attempts])
-    extras += [(a[0][0], a[0][2], a[-1][3]) for i, a in enumerate(attempts) if i not in in_place]
-    spans = _share_doubled([span for index in sorted(in_place) for span in attempts[index]])
-    said = {span[0] for span in spans}
-    omitted = [
-        (word, PHONE_ID[phone])
-        for word, ways in enumerate(graph.words)
-        if word not in said and not is_optional(ways)
-        for phone in ways[0]
-    ]
-    return Alignment.of(spans, sorted(extras, key=lambda extra: extra[1]), omitted)
+@dataclass(frozen=True)
+class Said:
+    """All that a path holds, in the order of time."""
 
+    tries: list[list[Span]]
+    """The phones of each try at a word."""
+    others: list[tuple[int, int]]
+    """The stretches of other speech."""
 
-def _attempts(graph: PromptGraph, path: BestPath) -> tuple[list[list[Span]], list[Extra]]:
-    """The phones of each attempt at a word, and the stretches of other speech."""
-    starts = np.flatnonzero(path.tags % 2).tolist()
-    attempts: list[list[Span]] = []
-    extras: list[Extra] = []
-    for start, end in zip(starts, [*starts[1:], len(path.tags)], strict=True):
-        unit = graph.units[path.tags[start] // 2 - 1]
-        if unit.phone in (GARBAGE, TALK):
-            extras.append((NO_WORD, start, end))
-        elif unit.word != NO_WORD:
-            if unit.starts_word:
-                attempts.append([])
-            attempts[-1].append((unit.word, unit.phone, start, end))
-    return attempts, extras
+    @classmethod
+    def of(cls, graph: PromptGraph, path: BestPath) -> "Said":
+        starts, said = np.flatnonzero(path.tags % 2).tolist(), cls([], [])
+        for start, end in zip(starts, [*starts[1:], len(path.tags)], strict=True):
+            unit = graph.units[path.tags[start] // 2 - 1]
+            if unit.phone in (GARBAGE, TALK):
+                said.others.append((start, end))
+            elif unit.word != NO_WORD:
+                if unit.starts_word:
+                    said.tries.append([])
+                said.tries[-1].append((unit.word, unit.phone, start, end))
+        return said
+
+    def starting_in(self, frames: np.ndarray) -> "Said":
+        """`frames` has a truth for each."""
+        tries = [own for own in self.tries if frames[own[0][2]]]
+        return Said(tries, [own for own in self.others if frames[own[0]]])
+
+    def alignment(self, words: Words) -> Alignment:
+        """As one person's reading of these words."""
+        in_place = _longest_rising([own[0][0] for own in self.tries])
+        extras = [(NO_WORD, start, end) for start, end in self.others]
+        extras += [
+            (t[0][0], t[0][2], t[-1][3]) for n, t in enumerate(self.tries) if n not in in_place
+        ]
+        spans = _share_doubled([span for n in sorted(in_place) for span in self.tries[n]])
+        said = {span[0] for span in spans}
+        omitted = [
+            (word, PHONE_ID[phone])
+            for word, ways in enumerate(words)
+            if word not in said and not is_optional(ways)
+            for phone in ways[0]
+        ]
+        return Alignment.of(spans, sorted(extras, key=lambda extra: extra[1]), omitted)
 
 
 def _share_doubled(spans: list[Span]) -> list[Span]:

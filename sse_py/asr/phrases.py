@@ -1,7 +1,7 @@
 """The stretches of speech between pauses. Other talk and other voices come in whole phrases."""
 
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 
@@ -16,9 +16,14 @@ MIN_SOUND_FRAMES = 2
 
 def phrases_in(posteriors: np.ndarray) -> np.ndarray:
     """[phrases, 2]: where each starts and ends, in frames."""
-    speech = np.flatnonzero(posteriors.argmax(1) != SILENCE)
-    breaks = np.diff(speech, prepend=-np.inf, append=np.inf) > MIN_PAUSE_FRAMES
-    return np.column_stack([speech[breaks[:-1]], speech[breaks[1:]] + 1]) if len(speech) else _NONE
+    return runs_of(posteriors.argmax(1) != SILENCE, MIN_PAUSE_FRAMES)
+
+
+def runs_of(truths: np.ndarray, least_gap: int = 1) -> np.ndarray:
+    """[runs, 2]: where each run of true frames starts and ends. Shorter gaps are bridged."""
+    frames = np.flatnonzero(truths)
+    breaks = np.diff(frames, prepend=-np.inf, append=np.inf) > least_gap
+    return np.column_stack([frames[breaks[:-1]], frames[breaks[1:]] + 1])
 
 
 def sounds_in(posteriors: np.ndarray) -> Iterator[tuple[int, int, int]]:
@@ -30,12 +35,9 @@ def sounds_in(posteriors: np.ndarray) -> Iterator[tuple[int, int, int]]:
             yield phone, start, end
 
 
-def within(spans: np.ndarray, frames: int) -> np.ndarray:
+def within(spans: np.ndarray | Sequence[tuple[int, int]], frames: int) -> np.ndarray:
     """For each frame, whether it lies in one of these spans."""
     inside = np.zeros(frames, bool)
-    for start, end in spans.tolist():
+    for start, end in spans:
         inside[start:end] = True
     return inside
-
-
-_NONE = np.zeros((0, 2), int)

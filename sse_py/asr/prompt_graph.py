@@ -15,18 +15,19 @@ from sse_py.core.config import AlignConfig
 from sse_py.text.phones import PHONE_ID, PHONES, SILENCE, Pronunciation
 
 GARBAGE, TALK, BREAK = range(len(PHONES), len(PHONES) + 3)
-"""The columns after the phones': sounds that are not in the prompt, and those of `room_scores`."""
+"""The columns after the phones': sounds that are not in the prompt, talk, and its two ends."""
 NO_WORD = -1
 
-PAUSE_COST, JUMP_COST = 1.0, 30.0
 MAX_SKIP, MAX_REPEAT = 5, 3
-COST_PER_FURTHER_WORD = 1.0
 FORCED_FRAMES = 3
+NEVER = -1e3
 # So wide that a sentence is searched exactly. The cap keeps a long reading's time linear.
-ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 1000
+ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 400
 
 Words = Sequence[Sequence[Pronunciation]]
 """For each word of a prompt, the ways to say it. An empty last one means it may go unsaid."""
+Links = Sequence[tuple[int, float]]
+"""States, each with the cost of coming from it or of going to it."""
 
 
 class Unit(NamedTuple):
@@ -59,31 +60,25 @@ class PromptGraph:
         self.states += 1
         return self.states - 1
 
-    def add_unit(
-        self, unit: Unit, entries: Sequence[tuple[int, float]], target: int, edge: int | None = None
-    ) -> None:
-        """Lead from each of `entries`, a state and a cost, through the unit to `target`.
-
-        `edge` is the column of its first and last frames, where that is not its own.
-        """
+    def add_unit(self, unit: Unit, entries: Links, exits: Links, edge: int | None = None) -> None:
+        """`edge` is the column of its first and last frames, where that is not its own."""
         self.units.append(unit)
         inside, label, tag = self.add_state(), unit.phone + 1, 2 * len(self.units)
         outer = label if edge is None else edge + 1
         self.arcs += [Arc(source, inside, outer, tag + 1, cost) for source, cost in entries]
-        self.arcs += [Arc(inside, inside, label, tag, 0.0), Arc(inside, target, outer, tag, 0.0)]
+        self.arcs.append(Arc(inside, inside, label, tag, 0.0))
+        self.arcs += [Arc(inside, target, outer, tag, cost) for target, cost in exits]
 
-    def add_word(
-        self, word: int, phones: Pronunciation, entries: Sequence[tuple[int, float]], target: int
-    ) -> None:
+    def add_word(self, word: int, phones: Pronunciation, entries: Links, target: int) -> None:
         for position, phone in enumerate(phones):
             after = target if position == len(phones) - 1 else self.add_state()
-            self.add_unit(Unit(word, PHONE_ID[phone], position == 0), entries, after)
+            self.add_unit(Unit(word, PHONE_ID[phone], position == 0), entries, [(after, 0.0)])
             entries = [(after, 0.0)]
 
-    def add_gap(self) -> int:
+    def add_gap(self, cost: float) -> int:
         """A state between words, where the reader may pause."""
         gap = self.add_state()
-        self.add_unit(Unit(NO_WORD, SILENCE), [(gap, PAUSE_COST)], gap)
+        self.add_unit(Unit(NO_WORD, SILENCE), [(gap, cost)], [(gap, 0.0)])
         return gap
 
 
@@ -95,10 +90,10 @@ def required_phones(words: Words) -> int:
     return sum(len(ways[0]) for ways in words if not is_optional(ways))
 
 
-def strict_graph(words: Words) -> PromptGraph:
+def strict_graph(words: Words, costs: AlignConfig) -> PromptGraph:
     """Every word once and in order, with optional pauses."""
     graph = PromptGraph(words)
-    gaps = [graph.add_gap() for _ in range(len(words) + 1)]
+    gaps = [graph.add_gap(costs.pause) for _ in range(len(words) + 1)]
     for index, ways in enumerate(words):
         for phones in ways:
             graph.add_word(index, phones, [(gaps[index], 0.0)], gaps[index + 1])
@@ -106,11 +101,12 @@ def strict_graph(words: Words) -> PromptGraph:
     return graph
 
 
-def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
+def reading_graph(words: Words, costs: AlignConfig, has_talk: bool = False) -> PromptGraph:
     """The prompt as learners read it, who skip, repeat and add words.
 
     Other speech leads to a gap's `detour` twin, from which no word can be skipped. So a badly
-    pronounced word cannot be explained away as an insertion and an omission.
+    pronounced word cannot be explained away as an insertion and an omission. Talk is cheaper, but
+    runs only from one pause to another, and words may be skipped after it at a cost.
     """
 
     phones_before = [0, *accumulate(len(ways[0]) for ways in words)]
@@ -119,16 +115,20 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
         return costs.skip * (phones_before[min(end, first + MAX_SKIP)] - phones_before[first])
 
     graph = PromptGraph(words)
-    gaps = [graph.add_gap() for _ in range(len(words) + 1)]
-    detours = [graph.add_gap() for _ in gaps]
+    gaps = [graph.add_gap(costs.pause) for _ in range(len(words) + 1)]
+    detours = [graph.add_gap(costs.pause) for _ in gaps]
     for gap, detour in zip(gaps, detours, strict=True):
         entries = [(gap, costs.insert), (detour, costs.insert / 2)]
-        graph.add_unit(Unit(NO_WORD, GARBAGE), entries, detour)
+        graph.add_unit(Unit(NO_WORD, GARBAGE), entries, [(detour, 0.0)])
+        if has_talk:
+            entries = [(gap, costs.talk_start), (detour, costs.talk_start)]
+            exits = [(detour, 0.0), (gap, costs.skip_after_talk)]
+            graph.add_unit(Unit(NO_WORD, TALK), entries, exits, edge=BREAK)
     # Longer jumps, such as a missed line, pass through one shared pause. The size stays linear.
     jumps = []
-    if len(words) > MAX_SKIP:
+    if len(words) > (MAX_REPEAT if has_talk else MAX_SKIP):
         lost = graph.add_state()
-        graph.add_unit(Unit(NO_WORD, SILENCE), [(gap, JUMP_COST) for gap in gaps], lost)
+        graph.add_unit(Unit(NO_WORD, SILENCE), [(gap, costs.jump) for gap in gaps], [(lost, 0.0)])
         jumps = [(lost, 0.0)]
     # A run of optional words is left out for nothing only as a whole. Or else its short words
     # would be heard by chance.
@@ -142,7 +142,7 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
             for n in range(min(MAX_SKIP, place) + 1)
         ]
         entries += [
-            (side[index + n], costs.repeat + COST_PER_FURTHER_WORD * (n - 1))
+            (side[index + n], costs.repeat + costs.further_repeat * (n - 1))
             for n in range(1, min(MAX_REPEAT, len(words) - index) + 1)
             for side in (gaps, detours)
         ]
@@ -158,10 +158,12 @@ def reading_graph(words: Words, costs: AlignConfig) -> PromptGraph:
     return graph
 
 
-def emission_scores(chain: np.ndarray, costs: AlignConfig) -> np.ndarray:
+def emission_scores(
+    chain: np.ndarray, costs: AlignConfig, floor: float | None = None
+) -> np.ndarray:
     """[frames, phones + 1]. On speech no phone scores under a floor, however wrong it is."""
     scores = chain.astype(np.float32)
-    speech = np.logaddexp.reduce(np.delete(scores, SILENCE, axis=1), axis=1, keepdims=True)
-    floored = np.logaddexp(scores, speech - costs.floor)
+    speech = np.log(np.exp(np.delete(scores, SILENCE, axis=1)).sum(1, keepdims=True) + 1e-30)
+    floored = np.logaddexp(scores, speech - (floor or costs.floor))
     floored[:, SILENCE] = scores[:, SILENCE]
     return np.hstack([floored, speech - costs.garbage])

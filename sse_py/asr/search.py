@@ -4,51 +4,65 @@ import kaldi_decoder
 import kaldifst
 import numpy as np
 
-from sse_py.asr.alignment import Alignment, BestPath, read_path
+from sse_py.asr.alignment import Alignment, BestPath, Said
+from sse_py.asr.phrases import phrases_in, within
 from sse_py.asr.prompt_graph import (
     ALIGNMENT_BEAM,
     MAX_ACTIVE_STATES,
+    NEVER,
     PromptGraph,
     Words,
     emission_scores,
     reading_graph,
     strict_graph,
 )
-from sse_py.asr.room_graph import ROOM_ACTIVE_STATES, room_graph, room_scores
 from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import AlignConfig
+from sse_py.text.phones import PHONES, SILENCE
 
 FRAMES_A_CALL = 10
 
 
 def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
     """It has no spans where no word of the prompt was found."""
-    return _align(reading_graph(words, costs), emission_scores(chain, costs))
+    return _search(reading_graph(words, costs), emission_scores(chain, costs)).alignment(words)
 
 
 def force_words(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
     """Every word gets frames, said or not. It has no spans where they cannot be fitted in."""
-    return _align(strict_graph(words), emission_scores(chain, costs))
+    return _search(strict_graph(words, costs), emission_scores(chain, costs)).alignment(words)
 
 
-def find_readings(words: Words, posteriors: np.ndarray) -> Alignment:
-    """Every try at a word of the prompt, among other talk. It may find none."""
-    max_active = min(ROOM_ACTIVE_STATES + len(words), MAX_ACTIVE_STATES)
-    return _align(room_graph(words), room_scores(posteriors), max_active)
+def find_said(
+    words: Words, chain: np.ndarray, ear: np.ndarray, fillers: np.ndarray, costs: AlignConfig
+) -> Said:
+    """Every try at a word of the prompt, by anyone, among other talk and `fillers`.
+
+    The TDNN knows only natives, so without the ear's posteriors a weak reading would pass for talk.
+    """
+    ear = ear[:, : len(PHONES)]
+    own, heard = emission_scores(chain, costs), emission_scores(ear, costs, costs.ear_floor)
+    scores = (1 - costs.ear_share) * own + costs.ear_share * heard
+    best, is_filler = scores.max(1), within(fillers, len(scores))
+    # So a filler is a pause, unless the prompt needs it for an "a" or an "arm".
+    scores[is_filler, SILENCE] = best[is_filler] + costs.filler_lead
+    phrases = phrases_in(ear)
+    talk = np.maximum(best - costs.talk, scores[:, SILENCE])
+    breaks = np.where(within(phrases, len(scores)), NEVER, scores[:, SILENCE])
+    # A recording may start or end in the middle of talk.
+    breaks[[0, -1]] = talk[[0, -1]]
+    graph = reading_graph(words, costs, has_talk=len(phrases) > 1)
+    return _search(graph, np.column_stack([scores, talk, breaks]))
 
 
-def _align(
-    graph: PromptGraph, scores: np.ndarray, max_active: int = MAX_ACTIVE_STATES
-) -> Alignment:
-    path = best_path(graph, scores, max_active)
-    return read_path(graph, path) if path else Alignment.of([])
+def _search(graph: PromptGraph, scores: np.ndarray) -> Said:
+    path = best_path(graph, scores)
+    return Said.of(graph, path) if path else Said([], [])
 
 
-def best_path(
-    graph: PromptGraph, scores: np.ndarray, max_active: int = MAX_ACTIVE_STATES
-) -> BestPath | None:
+def best_path(graph: PromptGraph, scores: np.ndarray) -> BestPath | None:
     fst = _to_openfst(graph)
-    options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, max_active)
+    options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, MAX_ACTIVE_STATES)
     decoder = kaldi_decoder.FasterDecoder(fst, options)
     decodable = kaldi_decoder.DecodableCtc(np.ascontiguousarray(scores))
     decoder.init_decoding()

@@ -38,14 +38,16 @@ class Tdnn:
         reach, parts = sum(self.config.dilations), []
         for start in range(0, len(frames), FRAMES_A_CALL):
             before = min(start, reach)
-            block = frames[start - before : start + FRAMES_A_CALL + reach].astype(np.float32)
-            (heads,) = self._session.run(None, {"frames": block})
-            parts.append(heads[before : before + FRAMES_A_CALL].astype(np.float16))
+            block = frames[start - before : start + FRAMES_A_CALL + reach]
+            (heads,) = self._session.run(None, {"frames": block.astype(np.float16, copy=False)})
+            parts.append(heads[before : before + FRAMES_A_CALL])
         return Acoustics(*np.concatenate(parts).swapaxes(0, 1))
 
     @cached_property
     def _session(self) -> "InferenceSession":
         # Here, since k2's environment loads and saves the weights without these packages.
+        from onnx import TensorProto
+
         from sse_py.core.graphs import Graph
         from sse_py.core.runtime import open_graph
 
@@ -64,7 +66,8 @@ class Tdnn:
             product = graph("MatMul", values, (weights[f"{name}.weight"][..., 0] * scale).T)
             return graph("Add", product, weights[f"{name}.bias"])
 
-        frames = graph.input("frames", ["frames", len(weights["mean"])])
+        halves = graph.input("frames", ["frames", len(weights["mean"])], TensorProto.FLOAT16)
+        frames = graph("Cast", halves, to=TensorProto.FLOAT)
         hidden = linear(
             graph("Sub", frames, weights["mean"][None, None]), "input", weights["scale"]
         )
@@ -72,7 +75,8 @@ class Tdnn:
             found = graph("Relu", convolve(hidden, f"layers.{number}", dilation))
             hidden = graph.norm(graph("Add", hidden, found), f"norms.{number}")
         heads = np.array([-1, 2, len(weights["heads.bias"]) // 2])
-        graph.output("heads", graph("LogSoftmax", graph("Reshape", linear(hidden, "heads"), heads)))
+        logs = graph("LogSoftmax", graph("Reshape", linear(hidden, "heads"), heads))
+        graph.output("heads", logs, TensorProto.FLOAT16)
         return open_graph(graph.serialised())
 
     def save(self, folder: Path, name: str = "tdnn") -> None:

@@ -3,13 +3,11 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sse_py.asr.rivals import Heads
+from sse_py.features.analysis import Heard
 from sse_py.model.listener import Listener
 from sse_py.text.accepted import Edit, edits_towards
 from sse_py.text.phones import Pronunciation
 from sse_py.text.prompt import Prompt, PromptWord
-
-SURE_CHOICE = 0.7
 
 Ranking = list[tuple[Prompt, float]]
 
@@ -24,12 +22,12 @@ class Slip(NamedTuple):
         return min((edits_towards(expected, way) for way in self.word.forms), key=len)
 
 
-def rank(offered: Sequence[Prompt], listener: Listener, heads: Sequence[Heads]) -> Ranking:
-    shares = listener.choose(heads, [prompt.pronunciations for prompt in offered]).round(4)
+def rank(offered: Sequence[Prompt], listener: Listener, heard: Heard) -> Ranking:
+    shares = listener.choose(heard.heads, [prompt.pronunciations for prompt in offered]).round(4)
     return sorted(zip(offered, shares.tolist(), strict=True), key=lambda pair: -pair[1])
 
 
-def slips_in(prompt: Prompt, ranking: Ranking) -> dict[int, Slip]:
+def slips_in(prompt: Prompt, ranking: Ranking, sure: float) -> dict[int, Slip]:
     """By the word's index, where the prompt is one of the choices and another was surely said.
 
     One wrong sound often passes alone. Asking which of two words it was is surer.
@@ -37,7 +35,7 @@ def slips_in(prompt: Prompt, ranking: Ranking) -> dict[int, Slip]:
     if not any(_sound_alike(prompt, choice) for choice, _ in ranking[1:]):
         return {}
     said, probability = ranking[0]
-    if probability < SURE_CHOICE or len(said.words) != len(prompt.words):
+    if probability < sure or len(said.words) != len(prompt.words):
         return {}
     pairs = enumerate(zip(prompt.words, said.words, strict=True))
     return {n: Slip(other, probability) for n, (own, other) in pairs if not _share(own, other)}

@@ -1,22 +1,23 @@
 """What was said at each attempt at a word: sound by sound, and with which stress."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from sse_py.asr.rivals import NOTHING, Heads
+from sse_py.asr.rivals import NOTHING
 from sse_py.asr.search import force_words
 from sse_py.assess.choosing import Slip
+from sse_py.assess.part import Part
 from sse_py.assess.stress import Stress, hear_stress
 from sse_py.core.rubric import WRONG_PHONE_BELOW
-from sse_py.features.analysis import Reading
+from sse_py.features.analysis import Heard
 from sse_py.features.attempts import Attempt, attempts_of, even_spans
 from sse_py.features.rival_features import MAX_ENDING_FRAMES, slots_of
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
 from sse_py.text.phones import PHONE_ID, PHONES, stresses_of, without_stress
-from sse_py.text.prompt import PromptWord, bare
+from sse_py.text.prompt import bare
 
 EVEN_ODDS = 0.5
 MAX_FURTHER_ADDITIONS = 2
@@ -54,25 +55,22 @@ class Diagnosis:
 class Diagnoser:
     """For one reading, in which some word of the prompt was found."""
 
-    def __init__(self, model: Model, reading: Reading, heads: Sequence[Heads]) -> None:
-        self._model, self._reading, self._heads = model, reading, heads
+    def __init__(self, model: Model, heard: Heard, part: Part) -> None:
+        self._model, self._heard, self._heads, self._part = model, heard, heard.heads, part
         self._listener, self._policy = model.listener, model.policy
 
-    def __call__(
-        self,
-        prompt: Sequence[PromptWord],
-        scores: Scores,
-        excused: Collection[int],
-        slips: Mapping[int, Slip],
-    ) -> list[Diagnosis]:
-        """The `excused` words are right whatever was heard, unless they are `slips`."""
-        attempts = attempts_of(prompt, self._reading.alignment)
-        slots = slots_of(attempts, self._reading.alignment, self._heads)
+    def __call__(self, scores: Scores, slips: Mapping[int, Slip]) -> list[Diagnosis]:
+        """Excused words are right whatever was heard, unless they are `slips`."""
+        attempts, excused = (
+            attempts_of(self._part.reached, self._part.alignment),
+            self._part.excused,
+        )
+        slots = slots_of(attempts, self._part.alignment, self._heads)
         shares = self._listener.rival_shares(slots)
         revised = self._listener.revise(scores, attempts, slots, shares)
         parts = (slots.by_attempt(slots.rivals), slots.by_attempt(shares))
         found = []
-        stresses = self._stresses(attempts, scores)
+        stresses = self._stresses(attempts)
         for attempt, rivals, odds, stress in zip(attempts, *parts, stresses, strict=True):
             if slip := slips.get(attempt.index) if attempt.counts else None:
                 self._add_slip(slip, attempt, rivals, odds)
@@ -152,7 +150,7 @@ class Diagnoser:
             spans, word = np.array([own.sounds[p].span for p in places]), own.attempt.word
             said = Attempt(0, replace(word, forms={own.heard: (own.heard,)}), (own.heard,), spans)
             attempts = [*(d.attempt for d in before), said, *(d.attempt for d in after)]
-            slots = slots_of(attempts, self._reading.alignment, self._heads)
+            slots = slots_of(attempts, self._part.alignment, self._heads)
             rivals, shares = (
                 slots.by_attempt(values)[len(before)][::2]
                 for values in (slots.rivals, self._listener.rival_shares(slots))
@@ -168,7 +166,7 @@ class Diagnoser:
 
     def _timed(self, own: Diagnosis, earliest: int, latest: int | None) -> Diagnosis:
         """Align a word again, now with its added sounds. They may lie just outside its span."""
-        chain = self._reading.hearing.acoustics.chain[:latest]
+        chain = self._heard.acoustics.chain[:latest]
         start, end = own.attempt.start, own.attempt.end
         if own.sounds[0].expected is None:
             start = max(start - MAX_ENDING_FRAMES, earliest)
@@ -180,10 +178,13 @@ class Diagnoser:
         pairs = zip(own.sounds, spans.tolist(), strict=True)
         return replace(own, sounds=[replace(sound, span=tuple(span)) for sound, span in pairs])
 
-    def _stresses(self, attempts: Sequence[Attempt], scores: Scores) -> list[Stress]:
-        if network := self._listener.stress:
-            return hear_stress(attempts, self._reading.hearing.frames, network)
-        return [Stress(stresses_of(a.phones), score=scores.stress.get(a.index)) for a in attempts]
+    def _stresses(self, attempts: Sequence[Attempt]) -> list[Stress]:
+        if not (network := self._listener.stress):
+            return [Stress(stresses_of(attempt.phones)) for attempt in attempts]
+        # Pitch is held against the reader's own.
+        frames = self._heard.frames
+        own = replace(frames, prosody=frames.prosody * self._part.is_own[:, None])
+        return hear_stress(attempts, own, network)
 
 
 def _sound(expected: str | None, rivals: np.ndarray, shares: np.ndarray, differs: bool) -> Sound:

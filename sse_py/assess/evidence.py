@@ -1,21 +1,21 @@
-"""What the networks make of a reading."""
+"""What the networks make of the reader's part."""
 
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from sse_py.asr.alignment import Alignment
-from sse_py.asr.prompt_graph import Words, required_phones
-from sse_py.asr.tdnn import Acoustics
+from sse_py.asr.prompt_graph import required_phones
 from sse_py.assess.decide import Amount, Evidence
-from sse_py.core.frames import FRAME_RATE, SAMPLE_RATE
+from sse_py.assess.part import Part, Recording
+from sse_py.core.frames import FRAME_RATE
 from sse_py.core.rubric import Score
 from sse_py.features.analysis import Reading, credit_for
-from sse_py.features.audio_quality import clipped_share, noise_level
+from sse_py.features.audio_quality import noise_level
+from sse_py.features.phone_features import stalling
 from sse_py.model.folder import Model
 from sse_py.model.prompt_match import match_evidence
 from sse_py.model.scores import Scores
-from sse_py.model.unscripted import Cues
 from sse_py.model.vectors import Response
 
 
@@ -27,51 +27,44 @@ class Marks:
 
 
 def weigh(
-    model: Model,
-    samples: np.ndarray,
-    reading: Reading,
-    ear: Acoustics,
-    words: Words,
-    cues: Cues | None,
+    model: Model, recording: Recording, part: Part, confidence: float | None
 ) -> tuple[Evidence, Marks | None]:
-    """All but whether there is speech and whether it is English, which cost more to learn.
-
-    There are `cues` where the words are a transcript.
-    """
-    hearing, rubric = reading.hearing, model.info.rubric
-    measures = match_evidence(words, reading.alignment, hearing.acoustics, ear)
-    allowance = model.policy.allowance_for(required_phones(words))
+    """Only a transcript has a `confidence`."""
+    (heard, found), rubric = part.alone(recording.heard), model.info.rubric
+    words = [word.pronunciations for word in part.reached]
+    match = model.trust.info.prompt_match.log_odds(match_evidence(words, found, heard))
     evidence = Evidence(
-        match=model.trust.info.prompt_match.log_odds(measures) + allowance,
+        match=match + model.policy.allowance_for(required_phones(words)),
         score=None,
-        clipped_share=clipped_share(samples),
-        noise_level=noise_level(hearing.frames.prosody, hearing.acoustics.posteriors),
-        novelty=model.trust.novelty(hearing.frames),
-        answer=_amount(reading.alignment, len(samples)) if cues else None,
+        clipped_share=recording.clipped_share,
+        noise_level=noise_level(heard.frames.prosody, heard.acoustics.posteriors),
+        english=part.english,
+        novelty=model.trust.novelty(heard.frames),
+        answer=None if confidence is None else _amount(found, part, recording),
+        has_rival=part.timeline.has_rival,
+        is_unclear=part.is_unclear,
+        is_cut_off=part.is_cut_off,
+        has_ended_early=part.has_ended_early,
     )
-    if (response := _response(model, reading, words, cues)) is None:
+    if (features := Reading(heard, found).features) is None:
         return evidence, None
-    response = replace(response, novelty=evidence.novelty)
-    scores = Scores.of(response.prediction, response.features, response.credit, rubric)
-    if not model.info.scores_stress:
-        scores = replace(scores, stress={})
-    widening = model.trust.info.unscripted_widening if cues else 1.0
+    prediction, credit, widening = model.scorer.predict(features), credit_for(features, words), 1.0
+    if confidence is not None:
+        prediction = model.trust.unscripted.revise(prediction, features, confidence)
+        # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
+        credit, widening = 1.0, model.trust.info.unscripted_widening
+    costs = np.array([model.policy.stall_costs.get(aspect, 0) for aspect in rubric.aspects])
+    prediction = replace(
+        prediction, sentence=(prediction.sentence - costs * stalling(found)).clip(-1)
+    )
+    response = Response(features, prediction, credit, novelty=evidence.novelty)
+    scores = Scores.of(prediction, features, credit, rubric)
     estimates = model.trust.estimates(response, scores.sentence, rubric.scale, widening)
     main = estimates[rubric.main_aspect]
     evidence = replace(evidence, score=rubric.scale.to_unit(main.value), std=main.std / widening)
     return evidence, Marks(scores, estimates, response)
 
 
-def _amount(alignment: Alignment, samples: int) -> Amount:
-    frames = sum(alignment.spoken_frames)
-    return Amount(len(np.unique(alignment.words)), frames / FRAME_RATE, samples / SAMPLE_RATE)
-
-
-def _response(model: Model, reading: Reading, words: Words, cues: Cues | None) -> Response | None:
-    if (features := reading.features) is None:
-        return None
-    prediction = model.scorer.predict(features)
-    if cues:
-        # A word of a transcript that is not in the audio is Whisper's fault, not the speaker's.
-        return Response(features, model.trust.unscripted.revise(prediction, features, cues), 1.0)
-    return Response(features, prediction, credit_for(features, words))
+def _amount(found: Alignment, part: Part, recording: Recording) -> Amount:
+    seconds = recording.duration - np.count_nonzero(~part.is_own) / FRAME_RATE
+    return Amount(len(np.unique(found.words)), sum(found.spoken_frames) / FRAME_RATE, seconds)

@@ -62,10 +62,6 @@ class Leniency:
             words[index] = _with_ways(words[index], _parts(prompt[index], keep_end=False))
         return cls(words, guessed, (bool(starts), bool(ends)))
 
-    @property
-    def changes_prompt(self) -> bool:
-        return bool(self.guessed) or any(self.edges)
-
     def cut_words(self, reading: Reading, original: Sequence[PromptWord]) -> list[int | None]:
         """The word that the recording starts inside, and the one that it ends inside."""
         found, frames = reading.alignment, len(reading.hearing.acoustics.posteriors)

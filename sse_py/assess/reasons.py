@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 
 from sse_py.assess.assessment import Reason
+from sse_py.core.errors import RecordingError
+from sse_py.core.files import storable
 from sse_py.text.prompt import Prompt, bare
 from sse_py.text.syllables import word_ipa
 
@@ -32,6 +34,10 @@ UNFAMILIAR = Reason(code="unfamiliar", message="The sound is unlike the model's 
 TRANSCRIBED = Reason(
     code="transcribed", message="No text was given, so the speech is scored against a transcript."
 )
+
+
+def reason_for(error: RecordingError) -> Reason:
+    return Reason(code=error.code, message=storable(str(error)))
 
 
 def prompt_warnings(prompts: Sequence[Prompt]) -> list[Reason]:

@@ -43,14 +43,10 @@ Audio = str | os.PathLike[str] | bytes | np.ndarray
 def load_audio(audio: Audio, sample_rate: int | None = None) -> np.ndarray:
     """Float32 samples from a path, a file's bytes, or an array with its `sample_rate`."""
     if isinstance(audio, np.ndarray):
-        samples = _from_array(audio, sample_rate)
-    else:
-        data = audio if isinstance(audio, bytes) else read_audio_file(Path(audio))
-        _check_size(len(data))
-        samples = _mix(_decode(data, limited=True))
-    if not np.isfinite(samples).all():
-        raise RecordingError("bad_audio", "The audio holds samples that are not finite numbers.")
-    return samples
+        return _from_array(audio, sample_rate)
+    data = audio if isinstance(audio, bytes) else read_audio_file(Path(audio))
+    _check_size(len(data))
+    return _finite(_mix(_decode(data, limited=True)))
 
 
 def decode_source(data: bytes, channel: int | None) -> np.ndarray:
@@ -103,20 +99,56 @@ def _check_length(seconds: float) -> None:
         )
 
 
+class Resampler:
+    """Arrays of one channel, as they come, to float32 at 16 kHz."""
+
+    def __init__(self, rate: int | None) -> None:
+        self._rate, self._count = int(rate or 0), 0
+        self._resampler = av.AudioResampler("flt", rate=SAMPLE_RATE)
+
+    def accept(self, array: np.ndarray) -> np.ndarray:
+        if self._rate < 1000:
+            raise RecordingError("bad_audio", "An array needs its sample_rate, in Hz.")
+        if not isinstance(array, np.ndarray) or array.ndim != 1 or array.dtype.kind not in "fiu":
+            raise RecordingError("bad_audio", "Give a NumPy array of one channel's samples.")
+        self._count += len(array)
+        _check_length(self._count / self._rate)
+        samples = _finite(_as_floats(array))
+        if self._rate == SAMPLE_RATE or not len(samples):
+            return samples
+        return self._resampled(to_frame(samples, self._rate))
+
+    def finish(self) -> np.ndarray:
+        return self._resampled(None)
+
+    def _resampled(self, frame: av.AudioFrame | None) -> np.ndarray:
+        blocks = (own.to_ndarray()[0] for own in self._resampler.resample(frame))
+        return np.concatenate([np.zeros(0, np.float32), *blocks])
+
+
 def _from_array(array: np.ndarray, rate: int | None) -> np.ndarray:
-    if rate is None or rate < 1000:
-        raise RecordingError("bad_audio", "An array needs its sample_rate, in Hz.")
     if array.ndim not in (1, 2) or array.dtype.kind not in "fiu" or not array.size:
         raise RecordingError("bad_audio", "The array must hold samples, or channels of samples.")
-    _check_length(max(array.shape) / rate)
+    if array.ndim == 2:
+        _check_length(max(array.shape) / rate if rate else 0)
+        array = _mix(_as_floats(array.T if array.shape[0] < array.shape[1] else array))
+    resampler = Resampler(rate)
+    return np.concatenate([resampler.accept(array), resampler.finish()])
+
+
+def _as_floats(array: np.ndarray) -> np.ndarray:
     samples = array.astype(np.float32)
-    if array.dtype.kind != "f":
-        limits = np.iinfo(np.int16 if array.dtype.itemsize > 4 else array.dtype)
-        half = (limits.max - limits.min + 1) / 2
-        samples = (samples - (limits.min + half)) / half
-    if samples.ndim == 2:
-        samples = _mix(samples.T if samples.shape[0] < samples.shape[1] else samples)
-    return _resample([to_frame(samples, int(rate))], limited=False)[:, 0]
+    if array.dtype.kind == "f":
+        return samples
+    limits = np.iinfo(np.int16 if array.dtype.itemsize > 4 else array.dtype)
+    half = (limits.max - limits.min + 1) / 2
+    return np.asarray((samples - (limits.min + half)) / half)
+
+
+def _finite(samples: np.ndarray) -> np.ndarray:
+    if not np.isfinite(samples).all():
+        raise RecordingError("bad_audio", "The audio holds samples that are not finite numbers.")
+    return samples
 
 
 def _open(data: bytes, ignore_length: bool = False) -> av.container.InputContainer:

@@ -8,18 +8,13 @@ import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from sse_py.audio.level import TARGET_LEVEL, frame_levels
-from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE, Arrays
+from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE
 
 PITCH_FLOOR, PITCH_CEILING = 70.0, 600.0
 WINDOW, FFT_SIZE = 2 * round(1.5 * SAMPLE_RATE / PITCH_FLOOR), 1024
 CANDIDATES, FRAMES_A_BLOCK = 6, 1000
 VOICING_THRESHOLD, SILENCE_THRESHOLD = 0.45, 0.03
 OCTAVE_COST, JUMP_COST, SWITCH_COST = 0.01, 0.175, 0.07
-
-
-def signal_arrays(wave: np.ndarray, offset: int) -> Arrays:
-    """What `Frames` holds besides the encoders' layers."""
-    return {"prosody": track_prosody(wave), "offset": np.array([offset])}
 
 
 def track_prosody(samples: np.ndarray) -> np.ndarray:

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sse_py.audio.level import frame_levels, normalise, speech_level
+from sse_py.audio.level import decibels, frame_levels, normalise, speech_level
 from sse_py.audio.silero import CHUNK, speech_probabilities
 from sse_py.core.frames import SAMPLE_RATE
 
@@ -12,7 +12,7 @@ MIN_SPEECH_SECONDS = 0.1
 DIGITAL_SILENCE = 2e-5
 LIKELY, CERTAIN = 0.5, 0.95
 """A room full of voices is likely speech throughout, but only a near voice is ever certain."""
-NEAR_CONTRAST, NEAR_SECONDS, QUIET_SHARE = 10 ** (30 / 20), 0.3, 0.1
+NEAR_CONTRAST, NEAR_SECONDS, QUIET_SHARE = decibels(30), 0.3, 0.1
 """A small child may never be certain, but stands 30 dB over the quiet, which a room does not."""
 
 FALL, MIN_PAUSE_CHUNKS = 0.15, 4

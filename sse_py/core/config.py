@@ -2,6 +2,7 @@
 
 import tomllib
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -39,7 +40,7 @@ class CorpusSource(Section):
     """One corpus of a run. Without a `kind`, its layout tells which importer reads it."""
 
     name: Annotated[str, Field(pattern=r"^[A-Za-z0-9][A-Za-z0-9_-]*$")]
-    role: Literal["rated", "unrated", "native"]
+    role: Literal["rated", "unrated", "native", "rooms"]
     weight: Annotated[float, Field(gt=0, le=100)] = 1.0
     kind: str | None = None
     path: str | None = None
@@ -53,10 +54,13 @@ class CorpusSource(Section):
 
 
 USUAL_SOURCES = {
-    "rated": CorpusSource(name="learners", role="rated", download="speechocean762"),
-    "native": CorpusSource(name="native", role="native", download="train-clean-5"),
+    "rated": ("learners", "speechocean762"),
+    "unrated": ("unrated", None),
+    "native": ("native", "train-clean-5"),
+    "rooms": ("rooms", None),
 }
-"""For a role of which no corpus is listed."""
+"""By role: the name of a corpus that is given as a path, and any download where none is listed."""
+ROLES = tuple(USUAL_SOURCES)
 
 
 class CorpusConfig(Section):
@@ -64,6 +68,7 @@ class CorpusConfig(Section):
     synthetic: bool = False
     path: str | None = None
     native_path: str | list[str] | None = None
+    rooms: str | None = None
     scale: tuple[float, float] | None = None
     aspects: list[str] | None = None
     dev_share: Annotated[float, Field(gt=0, lt=1)] = 0.12
@@ -71,7 +76,7 @@ class CorpusConfig(Section):
     max_unrated_hours: NonNegativeFloat | None = None
     allow_commands: bool = False
     max_unusable_share: Share = 0.1
-    native_copies: PositiveInt = 2
+    native_copies: PositiveInt = 1
     perturbed_native: Share = 0.5
     lexicon: str | None = None
 
@@ -100,12 +105,21 @@ class EncoderConfig(Section):
     revision: str = "main"
     tdnn_layers: list[PositiveInt] = [2, 4, 6]
     pooled_layers: list[PositiveInt] = [2, 4, 6]
-    min_seconds: Annotated[float, Field(ge=0, le=10)] = 2.5
+    min_seconds: Annotated[float, Field(ge=0, le=10)] = 2.0
     """Shorter audio is encoded with silence after it."""
 
     @property
     def layers(self) -> list[int]:
         return sorted({*self.tdnn_layers, *self.pooled_layers})
+
+
+class SegmentConfig(Section):
+    """In frames. A segment ends at a `pause`, or at a `breath` once it is a `phrase` long."""
+
+    pause: Annotated[int, Field(ge=5)] = 35
+    breath: Annotated[int, Field(ge=5)] = 16
+    phrase: NonNegativeInt = 50
+    margin: PositiveInt = 10
 
 
 class TdnnConfig(Section):
@@ -119,13 +133,22 @@ class TdnnConfig(Section):
 
 
 class AlignConfig(Section):
-    """Costs in nats. `floor` and `garbage` are paid by the frame, and `skip` by the phone."""
+    """Costs in nats. `floor`, `garbage` and `talk` are paid by the frame, `skip` by the phone."""
 
     floor: PositiveFloat = 5.0
-    garbage: PositiveFloat = 2.8
+    garbage: PositiveFloat = 3.9
     insert: NonNegativeFloat = 9.0
-    repeat: NonNegativeFloat = 8.0
-    skip: NonNegativeFloat = 0.5
+    repeat: NonNegativeFloat = 14.0
+    skip: NonNegativeFloat = 3.0
+    pause: NonNegativeFloat = 1.0
+    jump: NonNegativeFloat = 60.0
+    further_repeat: NonNegativeFloat = 1.0
+    talk: NonNegativeFloat = 1.35
+    talk_start: NonNegativeFloat = 40.0
+    skip_after_talk: NonNegativeFloat = 30.0
+    filler_lead: NonNegativeFloat = 0.1
+    ear_share: Share = 0.5
+    ear_floor: PositiveFloat = 9.0
 
 
 class PseudoConfig(Section):
@@ -168,7 +191,7 @@ class ScorerConfig(Section):
     loss: str = "imse"
     rho: Share = 0.05
     baselines: list[str] = []
-    folds: Annotated[int, Field(ge=2)] = 5
+    folds: Annotated[int, Field(ge=2)] = 4
     planted_share: Share = 0.3
     native_ratio: NonNegativeFloat = 0.25
     finer_weight: NonNegativeFloat = 0.2
@@ -176,6 +199,7 @@ class ScorerConfig(Section):
     band_balance: Share = 0.3
     max_stretch: Annotated[float, Field(ge=1)] = 1.3
     pretraining_epochs: NonNegativeInt = 8
+    pretraining_below: NonNegativeInt = 1000
     epochs: PositiveInt = 20
     learning_rate: PositiveFloat = 2e-3
     weight_decay: NonNegativeFloat = 0.05
@@ -188,28 +212,25 @@ class ScorerConfig(Section):
 
 
 class ListenerConfig(Section):
-    folds: Annotated[int, Field(ge=2)] = 4
+    folds: Annotated[int, Field(ge=2)] = 2
     epochs: PositiveInt = 3
     learning_rate: PositiveFloat = 1e-3
     native_ratio: NonNegativeFloat = 0.7
-    word_lists: NonNegativeInt = 3500
+    word_lists: NonNegativeInt = 2000
     references: PositiveInt = 3
     filler_recordings: PositiveInt = 600
     false_flags: Annotated[float, Field(gt=0, lt=1)] = 0.027
 
 
 class UncertaintyConfig(Section):
-    graders: Annotated[list[str], Field(min_length=1)] | Literal["all"] = ["ddn", "ddn_spoilt"]
+    graders: Annotated[list[str], Field(min_length=1)] | Literal["all"] = ["ddn"]
     refusal_rate: Share = 0.005
-    unscripted_sample: PositiveInt = 800
-    long_answers: NonNegativeInt = 120
-    spoilt_sample: PositiveInt = 1500
 
 
 class EvaluationConfig(Section):
     shifts: bool = False
     noise: str | None = None
-    shifted_sample: PositiveInt = 1250
+    shifted_sample: PositiveInt = 500
     natives: list[str] = []
     hearing_sample: PositiveInt = 500
 
@@ -252,6 +273,7 @@ class Config(Section):
     demo: DemoConfig = DemoConfig()
     lang: LangConfig = LangConfig()
     encoders: list[EncoderConfig] = [EncoderConfig()]
+    segments: SegmentConfig = SegmentConfig()
     tdnn: TdnnConfig = TdnnConfig()
     align: AlignConfig = AlignConfig()
     pseudo: PseudoConfig = PseudoConfig()
@@ -273,32 +295,32 @@ class Config(Section):
             raise ValueError("an encoder has neither tdnn_layers nor pooled_layers")
         if self.pseudo.off_task > self.pseudo.count:
             raise ValueError("pseudo.off_task is larger than pseudo.count")
-        names = [source.name for source in self.sources("rated", "unrated", "native")]
+        names = [source.name for source in self.sources(*ROLES)]
         for name in (name for name in names if names.count(name) > 1):
             raise ValueError(f"two corpora are named '{name}'")
         return self
 
     def sources(self, *roles: str) -> list[CorpusSource]:
-        """The corpora of these roles, with those that `corpus.path` and `native_path` name.
+        """The corpora of these roles, with those that `corpus` has paths for.
 
-        Such a path takes the place of its role's downloads.
+        Such a path takes the place of its role's downloads. One of native speech also takes that of
+        the rooms', so that a run with its own folders needs no network.
         """
-        found = []
+        corpus, found = self.corpus, list[CorpusSource]()
+        paths = {"rated": corpus.path, "native": corpus.native_path, "rooms": corpus.rooms}
         for role in roles:
-            listed = [source for source in self.corpora if source.role == role]
-            if role in USUAL_SOURCES:
-                usual = USUAL_SOURCES[role]
-                paths = self.corpus.native_path if role == "native" else self.corpus.path
-                if role == "rated":
-                    usual = usual.model_copy(update={"kind": self.corpus.kind})
-                given = [
-                    usual.model_copy(
-                        update={"name": f"{usual.name}{n + 1 if n else ''}", "path": p}
-                    )
-                    for n, p in enumerate([paths] if isinstance(paths, str) else paths or [])
-                ]
-                listed = given + [s for s in listed if s.path or not given] or [usual]
-            found += listed
+            name, download = USUAL_SOURCES[role]
+            own, kind = paths.get(role) or [], corpus.kind if role == "rated" else None
+            usual = partial(CorpusSource, role=role, kind=kind, download=download)
+            given = [
+                usual(name=f"{name}{number + 1 if number else ''}", path=path)
+                for number, path in enumerate([own] if isinstance(own, str) else own)
+            ]
+            is_local = given or (role == "rooms" and corpus.native_path)
+            listed = given + [
+                s for s in self.corpora if s.role == role and (s.path or not is_local)
+            ]
+            found += listed or ([usual(name=name)] if download else [])
         return found
 
 

@@ -9,16 +9,13 @@ import numpy as np
 from safetensors import SafetensorError, safe_open
 from safetensors.numpy import save
 
-from sse_py.core.config import EncoderConfig
+from sse_py.core.config import EncoderConfig, SegmentConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of, write_file
 
 SAMPLE_RATE = 16000
 FRAME_RATE = 50
 FRAME_SAMPLES = SAMPLE_RATE // FRAME_RATE
-
-INAUDIBLE = -4.4
-"""A log level just over its floor."""
 
 Arrays = dict[str, np.ndarray]
 
@@ -32,32 +29,40 @@ class Frames:
     prosody: np.ndarray
     offset: int
 
-    def has_sound(self, start: int, end: int) -> bool:
-        """The networks make phones out of digital silence."""
-        return bool(self.prosody[start:end, 1].max() > INAUDIBLE)
+    def at(self, rows: np.ndarray | slice) -> "Frames":
+        """These frames alone, on a clock of their own."""
+        read = self.tdnn_input[rows]
+        states = read if self.states is self.tdnn_input else self.states[rows]
+        return Frames(read, states, self.prosody[rows], 0)
 
     @classmethod
     def gather(
-        cls, encoders: Sequence[EncoderConfig], layers: Sequence[Arrays], signal: Arrays
+        cls,
+        encoders: Sequence[EncoderConfig],
+        layers: Sequence[Arrays],
+        prosody: np.ndarray,
+        offset: int,
     ) -> "Frames":
-        """`layers` holds each encoder's frames by layer number; `signal`, prosody and offset."""
+        """`layers` holds each encoder's frames by layer number."""
         pairs = list(zip(encoders, layers, strict=True))
-        nothing = np.zeros((len(signal["prosody"]), 0), np.float16)
-        return cls(
-            np.hstack([found[str(n)] for config, found in pairs for n in config.tdnn_layers]),
-            np.hstack([nothing, *(found[str(n)] for c, found in pairs for n in c.pooled_layers)]),
-            signal["prosody"],
-            int(signal["offset"][0]),
-        )
+        states = read = np.hstack([found[str(n)] for c, found in pairs for n in c.tdnn_layers])
+        if any(config.pooled_layers != config.tdnn_layers for config in encoders):
+            pooled = (found[str(n)] for config, found in pairs for n in config.pooled_layers)
+            states = np.hstack([read[:, :0], *pooled])
+        return cls(read, states, prosody, offset)
 
 
 class FrameCache:
     """One file for each encoder and recording, named by content, so it outlives a corpus edit."""
 
     def __init__(self, folder: Path, description: dict[str, Any]) -> None:
-        """`description` has each encoder and its weights' key, and digests of the code."""
+        """`description` has each encoder, its weights' key, the segments and the code's digests."""
         self.encoders = [EncoderConfig(**encoder) for encoder in description["encoders"]]
-        code = description["code"]
+        self.segments = SegmentConfig(**description["segments"])
+        code = {
+            name: digest_of([own, description["segments"]])
+            for name, own in description["code"].items()
+        }
         self._folders = [
             folder / digest_of([key, encoder.layers, encoder.min_seconds, code["frames"]])[:12]
             for key, encoder in zip(description["keys"], self.encoders, strict=True)
@@ -77,7 +82,7 @@ class FrameCache:
 
     def load(self, digest: str) -> Frames:
         *layers, signal = map(_read, self.paths(digest))
-        return Frames.gather(self.encoders, layers, signal)
+        return Frames.gather(self.encoders, layers, signal["prosody"], int(signal["offset"][0]))
 
 
 def save_arrays(arrays: Arrays, path: Path) -> None:

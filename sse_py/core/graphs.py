@@ -34,9 +34,10 @@ class Graph:
         self._inputs.append(helper.make_tensor_value_info(name, kind, shape))
         return name
 
-    def output(self, name: str, value: str) -> None:
-        self._nodes.append(helper.make_node("Identity", [value], [name]))
-        self._outputs.append(helper.make_tensor_value_info(name, TensorProto.FLOAT, None))
+    def output(self, name: str, value: str, kind: int = TensorProto.FLOAT) -> None:
+        """NumPy is slow to convert halves, so a graph does that itself."""
+        self._nodes.append(helper.make_node("Cast", [value], [name], to=kind))
+        self._outputs.append(helper.make_tensor_value_info(name, kind, None))
 
     def norm(self, values: str, name: str) -> str:
         parts = (self.weights[f"{name}.{part}"] for part in ("weight", "bias"))

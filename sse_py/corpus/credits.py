@@ -9,6 +9,7 @@ CREDITS = {
     ),
     "librispeech": "LibriSpeech (Panayotov et al., ICASSP 2015, OpenSLR 12 and 31, CC BY 4.0)",
     "speech_commands": "Speech Commands (Warden, 2018, CC BY 4.0)",
+    "kajahdus": "the impulse responses of lehtoroni/kajahdus (CC0)",
     "custom": "a corpus of the person who ran the recipe",
     "synthetic": "synthetic speech with planted errors, which says nothing of real learners",
 }

@@ -29,6 +29,7 @@ class Release:
 
 
 OPENSLR = "https://www.openslr.org/resources"
+ROOMS_COMMIT = "4134e4177e349fa4c454285c23d32456bc6dd6f0"
 RELEASES = {
     "speechocean762": Release(f"{OPENSLR}/101/speechocean762.tar.gz", "speechocean762"),
     "train-clean-5": Release(f"{OPENSLR}/31/train-clean-5.tar.gz", "LibriSpeech"),
@@ -37,6 +38,10 @@ RELEASES = {
     "mini_speech_commands": Release(
         "https://storage.googleapis.com/download.tensorflow.org/data/mini_speech_commands.zip",
         "mini_speech_commands",
+    ),
+    "kajahdus": Release(
+        f"https://github.com/lehtoroni/kajahdus/archive/{ROOMS_COMMIT}.tar.gz",
+        f"kajahdus-{ROOMS_COMMIT}",
     ),
 }
 DAMAGE = (EOFError, tarfile.TarError, zipfile.BadZipFile, zlib.error, gzip.BadGzipFile)

@@ -16,10 +16,7 @@ from sse_py.tables.utterance import Utterance
 EVERY_HOUR, TRAINING_HOUR_A_REFERENCE, RATED_HOUR = 1.2, 0.12, 3.4
 TRAINING_HOUR = 0.8
 """For pretraining on it, or for learning from a teacher's labels of it."""
-SECONDS_A_TRANSCRIPT, TRANSCRIBED_HOUR = 0.5, 3.0
-"""Whisper pads each recording to 30 s, so most of its time goes by the recording."""
 FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 43, 6.8
-LONG_ANSWER_SECONDS = 20
 BYTES_PER_LAYER_FRAME = 2 * 512
 FEATURE_SHARE = 0.2
 MAX_POINTS_SHOWN = 11
@@ -55,10 +52,6 @@ def forecast(utterances: Sequence[Utterance], config: Config) -> str:
     rated = sum(u.duration for u in utterances if u.split == "train" and u.ratings) / 3600
     minutes = FIXED_MINUTES + every * EVERY_HOUR + rated * RATED_HOUR
     minutes += training * (TRAINING_HOUR + config.pseudo.count * TRAINING_HOUR_A_REFERENCE)
-    heard = [u for u in utterances if u.ratings][: config.uncertainty.unscripted_sample]
-    joined_hours = config.uncertainty.long_answers * LONG_ANSWER_SECONDS / 3600
-    minutes += (len(heard) + config.uncertainty.long_answers) * SECONDS_A_TRANSCRIPT / 60
-    minutes += (sum(u.duration for u in heard) / 3600 + joined_hours) * TRANSCRIBED_HOUR
     layers = sum(len(encoder.layers) for encoder in config.encoders)
     gigabytes = (
         every * 3600 * FRAME_RATE * layers * BYTES_PER_LAYER_FRAME * (1 + FEATURE_SHARE) / 1e9

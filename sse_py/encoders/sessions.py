@@ -14,7 +14,7 @@ from sse_py.core.files import digest_of, scratch_files, write_file
 from sse_py.core.runtime import open_graph
 from sse_py.encoders.hub import Source
 
-GRAPH_VERSION = 3
+GRAPH_VERSION = 4
 GRAPHS = {"encoder": ["encoder"], "decoder": ["memory", "decoder"]}
 Part = Literal["encoder", "decoder"]
 

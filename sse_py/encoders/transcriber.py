@@ -1,7 +1,7 @@
 """What was said, and whether in English, by Whisper's decoder."""
 
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,14 +10,13 @@ from sse_py.audio.level import frame_levels, normalise
 from sse_py.audio.voice_activity import Speech, Stretch
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
-from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, SAMPLE_RATE, Arrays
-from sse_py.encoders.base import WINDOW_FRAMES
+from sse_py.core.frames import FRAME_SAMPLES, SAMPLE_RATE
 from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder
 from sse_py.encoders.whisper_decoder import Decoded, WhisperDecoder
 
 MIN_SPLIT_SAMPLES, MAX_CHUNK_SAMPLES = 8 * SAMPLE_RATE, 30 * SAMPLE_RATE
-MARGIN_SAMPLES = SAMPLE_RATE // 4
+MARGIN_SAMPLES, LANGUAGE_SAMPLES = SAMPLE_RATE // 4, 12 * SAMPLE_RATE
 TOKENS_PER_SECOND, SPARE_TOKENS = 7, 12
 
 
@@ -39,28 +38,13 @@ class Transcriber:
             raise UserError(
                 f"{config.name} is not a whole multilingual Whisper, with its tokenizer."
             )
-        self._config, self._last_layer = config, source.settings["encoder_layers"]
-        last = {"tdnn_layers": [self._last_layer], "pooled_layers": [], "min_seconds": 0}
+        last = {"tdnn_layers": [source.settings["encoder_layers"]], "pooled_layers": []}
         self._encoder = load_encoder(config.model_copy(update=last), device)
         self._decoder = WhisperDecoder(source)
 
-    def english(self, speech: Speech, encoded: Iterable[tuple[EncoderConfig, Arrays]]) -> float:
-        """The probability that the speech starts in English.
-
-        The language shows without padding, so the frames that were `encoded` for scoring serve.
-        Those of a short recording do not, since they were cut out of padded ones.
-        """
-        name, first = str(self._last_layer), speech.stretches[0][0] // FRAME_SAMPLES
-        own = (found for config, found in encoded if config.name == self._config.name)
-        shortest = self._config.min_seconds * FRAME_RATE
-        layers = next((found for found in own if len(found.get(name, ())) > shortest), None)
-        frames = (layers or self._encoder.encode([speech.wave])[0])[name]
-        start = first if len(frames) > WINDOW_FRAMES else 0
-        return self._decoder.decode(frames[start : start + WINDOW_FRAMES], 0).english
-
     def english_in(self, samples: np.ndarray) -> float:
-        """The same for a part of a recording, which is encoded alone."""
-        (frames,) = self._encoder.encode_batch([normalise(samples[:MAX_CHUNK_SAMPLES])[0]])
+        """The probability that the speech starts in English, which shows without padding."""
+        (frames,) = self._encoder.encode_batch([normalise(samples[:LANGUAGE_SAMPLES])[0]])
         return self._decoder.decode(frames[0], 0).english
 
     def transcribe(self, speech: Speech) -> Transcript | None:

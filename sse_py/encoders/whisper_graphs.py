@@ -47,7 +47,9 @@ class _Encoder(_Transformer):
             return multiply(values, codes, scales)
         # A few frames have huge inner values, which would leave the others no bits.
         peaks = self("Max", self("ReduceMax", values, np.array([-1])), np.array(0.1, "f4"))
-        return self("Mul", multiply(self("Div", values, peaks), codes, scales), peaks)
+        return self(
+            "Mul", multiply(self("Mul", values, self("Reciprocal", peaks)), codes, scales), peaks
+        )
 
 
 class _Decoder(_Transformer):
@@ -86,7 +88,8 @@ def encoder_graph(weights: Arrays, settings: dict[str, Any]) -> bytes:
         hidden = graph("Add", hidden, graph.linear(mixed, f"{layer}.self_attn.out_proj"))
         hidden = graph.feed_forward(hidden, layer)
         # A few frames have huge norms, which would swamp a mean over a phone.
-        graph.output(str(number + 1), graph("LayerNormalization", hidden, np.ones(width, "f4")))
+        normal = graph("LayerNormalization", hidden, np.ones(width, "f4"))
+        graph.output(str(number + 1), normal, TensorProto.FLOAT16)
     return graph.serialised()
 
 

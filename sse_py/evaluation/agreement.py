@@ -104,14 +104,12 @@ def _between_raters(rated: Sequence[Judged], aspect: str, scale: Scale) -> Figur
 
 
 def _finer_pairs(judged: Sequence[Judged]) -> dict[str, list[tuple[float, float]]]:
-    """Scores beside ratings. A word that was not found scores 0, and has no stress."""
-    pairs: dict[str, list[tuple[float, float]]] = {"word": [], "word_stress": [], "phone": []}
+    """Scores beside ratings. A word that was not found scores 0."""
+    pairs: dict[str, list[tuple[float, float]]] = {"word": [], "phone": []}
     for item in (item for item in judged if item.scores.words):
         for index, word in enumerate(item.utterance.words):
             if word.accuracy is not None:
                 pairs["word"].append((item.scores.words.get(index, 0.0), word.accuracy))
-            if word.stress is not None and index in item.scores.stress:
-                pairs["word_stress"].append((item.scores.stress[index], word.stress))
             if word.phone_accuracy:
                 scores = item.scores.phones.get(index, [0.0] * len(word.phone_accuracy))
                 pairs["phone"] += zip(scores, word.phone_accuracy, strict=True)

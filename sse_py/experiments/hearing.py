@@ -7,15 +7,15 @@ compare the marks with any that raters gave.
 import itertools
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
-from sse_py.asr.tdnn import Acoustics
 from sse_py.assess.assessment import Assessment, WordResult
 from sse_py.assess.scorer import Scorer
 from sse_py.core.frames import FRAME_RATE, SAMPLE_RATE
-from sse_py.features.analysis import Hearing
+from sse_py.encoders.base import Encoder
 from sse_py.features.attempts import MAX_LINKED_FRAMES
 from sse_py.tables.utterance import Word
 from sse_py.text.accepted import accepted_edits, edits_between
@@ -26,22 +26,30 @@ from sse_py.text.sound_alikes import spellings
 from sse_py.train.listener.near_misses import KINDS, near_misses, words_for
 from sse_py.train.listener.takes import counterparts, has_top_marks
 
-WORDS_A_CHANGE = 12
+WORDS_A_CHANGE, REMEMBERED_SEGMENTS = 12, 32
 MIN_PAUSE_SECONDS = 0.1
 """A word with such a pause on each side is also cut out, and tried alone."""
 
 Observations = dict[str, list[Any]]
 
 
+class _Remembering(Encoder):
+    def __init__(self, encoder: Encoder) -> None:
+        super().__init__(encoder.config)
+        self._encode = lru_cache(REMEMBERED_SEGMENTS)(
+            lambda wave: encoder.encode_batch([np.frombuffer(wave, np.float32).copy()])[0]
+        )
+
+    def encode_batch(self, waves: Sequence[np.ndarray]) -> list[np.ndarray]:
+        return [self._encode(wave.tobytes()) for wave in waves]
+
+
 class RepeatingScorer(Scorer):
     """It gives what `Scorer` gives, but encodes audio once however many prompts follow."""
 
-    _last: tuple[np.ndarray, tuple[Hearing, Acoustics]] | None = None
-
-    def _hear(self, samples: np.ndarray) -> tuple[Hearing, Acoustics]:
-        if self._last is None or not np.array_equal(self._last[0], samples):
-            self._last = samples, super()._hear(samples)
-        return self._last[1]
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self._encoders = [_Remembering(encoder) for encoder in self._encoders]
 
 
 def observe(

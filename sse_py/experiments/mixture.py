@@ -1,11 +1,9 @@
 """The poster's test of doubt: familiar speech, mixed with as much that is unfamiliar."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 import numpy as np
 
-from sse_py.assess.evidence import Marks
 from sse_py.assess.reasons import UNFAMILIAR
 from sse_py.assess.scorer import Scorer
 from sse_py.core.metrics import members_by, pcc, share
@@ -26,24 +24,17 @@ class Trial(Outcome):
     vector: list[float] | None
     """What the grader saw, where the model gave the score."""
 
-
-class WatchedScorer(Scorer):
-    """For one thread. It keeps what the last score's grader saw."""
-
-    _marks: Marks | None = None
-
-    def trial(self, kind: str, *args: Any, **options: Any) -> Trial:
-        self._marks = None
-        result, vector = self.score(*args, **options), None
-        outcome = Outcome.of(result, self.rubric)
-        if self._marks and outcome.scores and not outcome.refused:
-            vector = self.model.trust.vectoriser([self._marks.response])[0].tolist()
+    @classmethod
+    def run(
+        cls, scorer: Scorer, kind: str, samples: np.ndarray, text: str | None, phones: str | None
+    ) -> "Trial":
+        session, vector = scorer.session(text, phones=phones), None
+        session.accept(samples)
+        outcome = Outcome.of(result := session.finish(), scorer.rubric)
+        if session.marks and outcome.scores and not outcome.refused:
+            vector = scorer.model.trust.vectoriser([session.marks.response])[0].tolist()
         flagged = result.has_reason(UNFAMILIAR)
-        return Trial(**outcome.model_dump(), kind=kind, unfamiliar=flagged, vector=vector)
-
-    def _report(self, marks: Marks | None, *args: Any, **options: Any) -> None:
-        self._marks = marks
-        super()._report(marks, *args, **options)
+        return cls(**outcome.model_dump(), kind=kind, unfamiliar=flagged, vector=vector)
 
 
 def mixture_figures(

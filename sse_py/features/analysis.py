@@ -1,17 +1,18 @@
 """From audio to a reading of a prompt. Scoring, augmentation and calibration all go this way."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words, required_phones
+from sse_py.asr.rivals import Heads
 from sse_py.asr.search import align_reading
 from sse_py.asr.tdnn import Acoustics, Tdnn
-from sse_py.audio.level import normalise
-from sse_py.audio.prosody import signal_arrays
-from sse_py.core.config import AlignConfig
+from sse_py.audio.prosody import track_prosody
+from sse_py.audio.segments import Segment, Segmenter, rows_of
+from sse_py.core.config import AlignConfig, SegmentConfig
 from sse_py.core.frames import Arrays, Frames
 from sse_py.encoders.base import Encoder
 from sse_py.features.phone_features import FeatureMaker, PhoneFeatures
@@ -25,8 +26,25 @@ class Hearing:
 
     frames: Frames
     acoustics: Acoustics
-    layers: Sequence[Arrays] = ()
-    """Each encoder's frames by layer, where they have just been computed."""
+
+    @classmethod
+    def of(cls, frames: Frames, tdnn: Tdnn) -> "Hearing":
+        return Hearing(frames, tdnn.listen(frames.tdnn_input))
+
+
+@dataclass(frozen=True)
+class Heard(Hearing):
+    """With what the listener's ear makes of it."""
+
+    ear: Acoustics
+
+    @property
+    def heads(self) -> list[Heads]:
+        by_frame = [self.ear.posteriors, self.acoustics.chain, self.acoustics.posteriors]
+        return [Heads.of([self.ear.chain], True), Heads.of(by_frame, False)]
+
+    def at(self, rows: np.ndarray | slice) -> "Heard":
+        return Heard(self.frames.at(rows), self.acoustics.at(rows), self.ear.at(rows))
 
 
 @dataclass(frozen=True)
@@ -43,11 +61,42 @@ class Reading:
         return maker(self.alignment) if len(self.alignment.spans) else None
 
 
-def hear(samples: np.ndarray, encoders: Sequence[Encoder], tdnn: Tdnn) -> Hearing:
-    wave, offset = normalise(samples)
-    layers = [encoder.encode([wave])[0] for encoder in encoders]
-    frames = Frames.gather([e.config for e in encoders], layers, signal_arrays(wave, offset))
-    return Hearing(frames, tdnn.listen(frames.tdnn_input), layers)
+class Listening:
+    """Encodes each segment of a recording once, as soon as it has ended."""
+
+    def __init__(self, encoders: Sequence[Encoder], config: SegmentConfig) -> None:
+        self.segments: list[Segment] = []
+        self._encoders, self._segmenter = encoders, Segmenter(config)
+        self._layers: list[list[Arrays]] = [[] for _ in encoders]
+        self._prosody: list[np.ndarray] = []
+
+    def accept(self, samples: np.ndarray) -> None:
+        self._encode(self._segmenter.accept(samples))
+
+    def finish(self) -> Frames:
+        self._encode(self._segmenter.finish())
+        rows, configs = rows_of(self.segments), [encoder.config for encoder in self._encoders]
+        layers = [laid_out(own, rows) for own in self._layers]
+        prosody = np.concatenate(self._prosody)[rows]
+        return Frames.gather(configs, layers, prosody, self.segments[0].start)
+
+    def _encode(self, segments: Iterable[Segment]) -> None:
+        for segment in segments:
+            self.segments.append(segment)
+            self._prosody.append(track_prosody(segment.wave))
+            for encoder, layers in zip(self._encoders, self._layers, strict=True):
+                layers += encoder.encode([segment.wave])
+
+
+def laid_out(parts: Sequence[Arrays], rows: np.ndarray) -> Arrays:
+    """The layers of a recording's segments, on its own clock. The parts are used up."""
+    return {name: np.concatenate([own.pop(name) for own in parts])[rows] for name in list(parts[0])}
+
+
+def frames_of(samples: np.ndarray, encoders: Sequence[Encoder], config: SegmentConfig) -> Frames:
+    listening = Listening(encoders, config)
+    listening.accept(samples)
+    return listening.finish()
 
 
 def analyse(hearing: Hearing, words: Words, costs: AlignConfig) -> Reading:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sse_py.asr.alignment import Alignment
+from sse_py.asr.alignment import Alignment, Span
 from sse_py.asr.prompt_graph import NO_WORD
 from sse_py.text.accepted import Edit, accepted_edits, edits_towards
 from sse_py.text.phones import PHONES, Marked, without_stress
@@ -26,6 +26,11 @@ class Attempt:
     spans: np.ndarray
     counts: bool = True
 
+    @classmethod
+    def of(cls, prompt: Sequence[PromptWord], spans: Sequence[Span]) -> "Attempt":
+        word, phones = prompt[spans[0][0]], tuple(PHONES[span[1]] for span in spans)
+        return cls(spans[0][0], word, word.forms[phones], np.array(spans)[:, 2:])
+
     @property
     def phones(self) -> Marked:
         return tuple(itertools.chain(*self.form))
@@ -40,11 +45,8 @@ class Attempt:
 
 
 def attempts_of(prompt: Sequence[PromptWord], alignment: Alignment) -> list[Attempt]:
-    attempts = []
-    for index, own in itertools.groupby(alignment.spans.tolist(), lambda span: span[0]):
-        spans, word = np.array(list(own)), prompt[index]
-        form = word.forms[tuple(PHONES[phone] for phone in spans[:, 1])]
-        attempts.append(Attempt(index, word, form, spans[:, 2:]))
+    by_word = itertools.groupby(alignment.spans.tolist(), lambda span: span[0])
+    attempts = [Attempt.of(prompt, list(own)) for _, own in by_word]
     for index, start, end in alignment.extras.tolist():
         if index != NO_WORD:
             # An alignment keeps no phones of these. The shortest form is sure to fit.

@@ -9,7 +9,7 @@ from sse_py.core.frames import FRAME_RATE, Frames
 from sse_py.features.gop import gop
 from sse_py.text.phones import PHONES
 
-MAX_PIECE_PHONES = 60
+SENTENCE_PHONES, MAX_PIECE_PHONES = 20, 60
 GAP_UNIT, MAX_GAP_FRAMES = 5, 3 * FRAME_RATE
 POSTERIOR_FLOOR = -12.0
 
@@ -48,7 +48,7 @@ class FeatureMaker:
     """Holds one recording's frames, to describe any number of its alignments."""
 
     def __init__(self, frames: Frames, posteriors: np.ndarray) -> None:
-        self._states = frames.states.astype(np.float32)
+        self._states = frames.states
         self._log_posteriors = np.maximum(posteriors.astype(np.float32), POSTERIOR_FLOOR)
         clarity = np.exp(self._log_posteriors.max(axis=1))
         tracks = [self._log_posteriors, clarity, *pitch_tracks(frames.prosody)]
@@ -92,7 +92,7 @@ def _span_means(
         frames = np.arange(begins.min(), (begins + sizes).max())
         shares = ((frames >= begins) & (frames < begins + sizes)) / sizes.astype(np.float32)
         for table, own in zip(tables, means, strict=True):
-            own.append(shares @ table[frames[0] : frames[-1] + 1])
+            own.append(shares @ table[frames[0] : frames[-1] + 1].astype(np.float32))
     return list(map(np.concatenate, means))
 
 
@@ -133,6 +133,14 @@ def _tempo(alignment: Alignment) -> list[np.ndarray]:
     pauses = np.r_[0, alignment.starts[1:] - alignment.ends[:-1] - extra[1:-1], 0]
     pauses, extra = (np.log1p(np.minimum(g, MAX_GAP_FRAMES) / GAP_UNIT) for g in (pauses, extra))
     return [durations, durations - durations.mean(), pauses[:-1], pauses[1:], extra[:-1], extra[1:]]
+
+
+def stalling(alignment: Alignment) -> float:
+    """The log of 1 and the seconds, for each sentence's worth, that gaps last past their limit."""
+    excess = (alignment.starts[1:] - alignment.ends[:-1] - MAX_GAP_FRAMES).clip(
+        0
+    ).sum() / FRAME_RATE
+    return float(np.log1p(excess / max(len(alignment.spans) / SENTENCE_PHONES, 1)))
 
 
 def gap_seconds(column: np.ndarray) -> np.ndarray:

@@ -13,7 +13,6 @@ import numpy as np
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
 from sse_py.asr.rivals import BOUNDARY, NOTHING, Heads, rival_leads
-from sse_py.asr.tdnn import Acoustics
 from sse_py.features.attempts import Attempt, accepted_in
 from sse_py.text.phones import PHONE_ID, PHONES, is_vowel, stress_of, without_stress
 from sse_py.text.sound_alikes import NEAR
@@ -53,13 +52,6 @@ class Slots:
 
     def by_attempt(self, values: np.ndarray) -> list[np.ndarray]:
         return np.split(values, self.ends[:-1])
-
-
-def heads_of(ear: Acoustics, tdnn: Acoustics) -> list[Heads]:
-    return [
-        Heads.of([ear.chain], True),
-        Heads.of([ear.posteriors, tdnn.chain, tdnn.posteriors], False),
-    ]
 
 
 def slots_of(attempts: Sequence[Attempt], alignment: Alignment, heads: Sequence[Heads]) -> Slots:

@@ -3,7 +3,7 @@
 sse_py/train/network.py is the same network in torch, and says why it is as it is.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
@@ -27,13 +27,8 @@ class Prediction:
 
     sentence: np.ndarray
     words: np.ndarray
-    stress: np.ndarray
     phones: np.ndarray
     embedding: np.ndarray
-
-    def with_sentence(self, values: np.ndarray) -> "Prediction":
-        """The same for every member."""
-        return replace(self, sentence=np.broadcast_to(values, self.sentence.shape))
 
 
 @dataclass(frozen=True)
@@ -93,28 +88,29 @@ class Ensemble:
             (summaries * weights["sentence_weights"]).sum(3) + weights["sentence_bias"]
         )
         shares = np.diff(features.piece_ends, prepend=0).astype(np.float32) / rows.shape[1]
-        accuracy, stress = words.clip(-1, 1).transpose(2, 0, 1)
         sentence, embedding = (np.tensordot(shares, v, 1) for v in (scores, summaries.mean(2)))
-        return Prediction(sentence, accuracy, stress, phones[..., 0].clip(-1, 1), embedding)
+        return Prediction(
+            sentence, words[..., 0].clip(-1, 1), phones[..., 0].clip(-1, 1), embedding
+        )
 
     @cached_property
     def _weights(self) -> Arrays:
-        return {name: np.stack([own[name] for own in self.members]) for name in self.members[0]}
+        weights = {name: np.stack([own[name] for own in self.members]) for name in self.members[0]}
+        # The states are many, so their standardising is folded into their projection.
+        scaled = weights["reader.states"] * weights["inputs.state_scale"][:, None]
+        shift = -(scaled * weights["inputs.state_mean"][:, None]).sum(2)
+        return weights | {"states.weight": scaled, "states.bias": shift}
 
     def _read_phones(self, features: PhoneFeatures) -> np.ndarray:
         """[members, phones, width]."""
         weights, phones, width = self._weights, features.phones, self.config.width
-
-        def standard(name: str, values: np.ndarray) -> np.ndarray:
-            mean, scale = (weights[f"inputs.{name}_{part}"][:, None] for part in ("mean", "scale"))
-            return (values.astype(np.float32) - mean) * scale
-
-        projected = standard("state", features.states) @ weights["reader.states"].swapaxes(1, 2)
+        projected = linear(features.states.astype(np.float32), weights, "states")
         shared, gated, logits = np.split(projected, [width, 2 * width], axis=2)
         heard = log_softmax(logits * RECOGNITION_GAIN + weights["reader.recognition_bias"][:, None])
         expected = heard[:, np.arange(len(phones)), phones]
         goodness = [np.maximum(expected, -10) / 2, 2 * np.exp(expected), 2 * np.exp(heard.max(2))]
-        classical = standard("classical", features.classical).clip(-6, 6)
+        mean, scale = (weights[f"inputs.classical_{part}"][:, None] for part in ("mean", "scale"))
+        classical = ((features.classical - mean) * scale).clip(-6, 6)
         rows = weights["reader.embedding.weight"][:, phones] + linear(
             classical, weights, "reader.classical"
         )

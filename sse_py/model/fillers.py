@@ -5,6 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sse_py.asr.phrases import runs_of
+from sse_py.asr.tdnn import FRAMES_A_CALL
 from sse_py.core.frames import Arrays
 from sse_py.features.analysis import Hearing
 from sse_py.features.phone_features import pitch_tracks
@@ -13,7 +15,7 @@ from sse_py.model.perceptron import Perceptron
 WINDOWS = ((-1, 2), (-5, 6), (-12, -3), (4, 13))
 """About a frame: the network sees the mean of each."""
 SMOOTHING = (-2, 3)
-MIN_FRAMES, MIN_LOG_ODDS = 8, 1.5
+MIN_FRAMES = 8
 
 
 @dataclass(frozen=True)
@@ -22,15 +24,11 @@ class FillerDetector:
     """From the TDNN's input to its principal components."""
     network: Perceptron
 
-    def log_odds(self, hearing: Hearing) -> np.ndarray:
-        return self.network(filler_inputs(hearing, self.projection))
-
-    def find(self, hearing: Hearing) -> np.ndarray:
+    def find(self, hearing: Hearing, least_odds: float) -> np.ndarray:
         """[fillers, 2]: where each starts and ends, in the hearing's frames."""
-        odds = self.log_odds(hearing)
-        is_on = _window_means(odds[:, None], [SMOOTHING])[:, 0] > 0
-        runs = np.flatnonzero(np.diff(np.r_[False, is_on, False])).reshape(-1, 2)
-        sure = [b - a >= MIN_FRAMES and odds[a:b].mean() > MIN_LOG_ODDS for a, b in runs]
+        odds = self.network(filler_inputs(hearing, self.projection))
+        runs = runs_of(_window_means(odds[:, None], [SMOOTHING])[:, 0] > 0)
+        sure = [b - a >= MIN_FRAMES and odds[a:b].mean() > least_odds for a, b in runs]
         return runs[np.array(sure, bool)]
 
     def arrays(self) -> Arrays:
@@ -44,11 +42,13 @@ class FillerDetector:
 
 def filler_inputs(hearing: Hearing, projection: np.ndarray) -> np.ndarray:
     pitch, delta, voicing, loudness = pitch_tracks(hearing.frames.prosody)
+    read, axes = hearing.frames.tdnn_input, projection.astype(np.float32)
+    blocks = np.split(read, range(FRAMES_A_CALL, len(read), FRAMES_A_CALL))
     tracks = np.column_stack(
         [
             np.exp(hearing.acoustics.posteriors.astype(np.float32) / 2),
             *(pitch, np.abs(delta), voicing, loudness),
-            hearing.frames.tdnn_input.astype(np.float32) @ projection,
+            np.concatenate([block.astype(np.float32) @ axes for block in blocks]),
         ]
     )
     return _window_means(tracks, WINDOWS)

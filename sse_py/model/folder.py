@@ -10,7 +10,7 @@ from safetensors import SafetensorError
 
 from sse_py import __version__
 from sse_py.asr.tdnn import Tdnn
-from sse_py.core.config import AlignConfig, EncoderConfig
+from sse_py.core.config import AlignConfig, EncoderConfig, SegmentConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import folder_digest, write_json
 from sse_py.core.rubric import Rubric
@@ -22,6 +22,7 @@ from sse_py.model.formats import (
     read_listener,
     read_scorer,
     read_trust_and_policy,
+    stored,
 )
 from sse_py.model.listener import Listener
 from sse_py.model.policy import Policy
@@ -40,15 +41,17 @@ class ModelInfo(BaseModel):
     rubric: Rubric
     finer_scores_from: FinerSource
     """What the word and phone heads learnt from."""
-    scores_stress: bool
     encoders: list[EncoderConfig]
     transcriber: EncoderConfig
+    segments: SegmentConfig
     align: AlignConfig
 
     @classmethod
     def read(cls, folder: Path) -> "ModelInfo":
         try:
-            info = cls(**read_info(folder))
+            values = read_info(folder)
+            values["segments"] = stored(SegmentConfig, values["segments"])
+            info = stored(cls, values | {"align": stored(AlignConfig, values["align"])})
         except (KeyError, TypeError, ValueError) as error:
             raise _damaged(folder, error) from None
         if info.phones != list(PHONES):
@@ -114,8 +117,8 @@ class Model:
         try:
             trust, policy = read_trust_and_policy(folder, info.rubric)
             tdnn, scorer = Tdnn.load(folder), read_scorer(folder)
-            parts = tdnn, scorer, read_listener(folder, tdnn), Trust.load(folder, trust)
-            return cls(info, *parts, Policy(**policy), folder_digest(folder))
+            listener = read_listener(folder, tdnn)
+            return cls(info, tdnn, scorer, listener, trust, policy, folder_digest(folder))
         except (OSError, LookupError, TypeError, ValueError, SafetensorError) as error:
             raise _damaged(folder, error) from None
 

@@ -1,13 +1,15 @@
 """The parts of a model folder of any released format, as today's format has them.
 
-A folder is converted as it is read, and is never rewritten.
+A folder is converted as it is read, and is never rewritten. What an older format left to its code
+is frozen here, so that no later default changes its verdicts.
 """
 
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
+from pydantic import BaseModel
 
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.errors import UserError
@@ -17,11 +19,42 @@ from sse_py.core.rubric import Rubric
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo, untrained_ear
 from sse_py.model.perceptron import Perceptron
-from sse_py.model.prompt_match import EAR_MEASURES
+from sse_py.model.policy import Policy
+from sse_py.model.trust import Trust, TrustInfo, load_groups
 
-MODEL_FORMAT = 2
+MODEL_FORMAT = 3
+Settings = TypeVar("Settings", bound=BaseModel)
+
+OLDER_SEGMENTS = {"pause": 600, "breath": 15, "phrase": 400, "margin": 15}
+"""These learnt from whole sentences, however they halted."""
+OLDER_COSTS = {
+    **{"pause": 1, "jump": 60, "further_repeat": 1, "filler_lead": 0.1},
+    **{"talk": 1.35, "talk_start": 40, "skip_after_talk": 30, "ear_share": 0.25, "ear_floor": 9},
+}
+OLDER_COST_FACTORS = {"garbage": 1.2, "repeat": 1.25, "skip": 3}
+"""Their costs were set against the TDNN alone. With more of the ear, their totals would move."""
+OLDER_POLICY = {
+    **{"sure_match": 4, "borderline_match": -2, "plain_match": 10, "fair_score": -0.1},
+    **{"short_prompt_phones": 8, "allowance": 0.25, "min_english": 0.05, "language_seconds": 3},
+    **{"unfamiliar_above": 2, "excusing_novelty": 3, "good_score": 0.8, "min_answer_words": 5},
+    **{"min_speech_share": 0.3, "min_silent_seconds": 5, "mispronounced_below": 7},
+    **{"wrong_sound_above": 0.5, "misread_above": 0.9, "sure_choice": 0.7, "filler_odds": 1.5},
+    **{"other_voice_cost": 3, "told_misfit": 2, "reader_share": 0.8, "rival_share": 0.3},
+    **{"transcript_skip": 20, "stall_costs": {}},
+}
+USUAL_DELIVERY = (0.6, 1.3, -0.15, -0.1, -0.02, 0.0)
+"""Format 2 also blended six measures of an open answer's delivery, which now count as these."""
 FIRST_HEAD_WEIGHTS, FIRST_BIAS, FIRST_CHOICE_WEIGHTS = (2.0, 2.0), -7.0, (0.3, 0.1)
-FIRST_OMITTED_COLUMN = -4
+FIRST_OMITTED_COLUMN, FIRST_MISSING_MEASURES = -4, 6
+FIRST_PROMINENCE = (1.0, 1.0, 2.0, 0.0, 0.0, 1.0, 0.0, 1.0)
+"""Stress from a syllable's length, pitch and loudness alone."""
+
+
+def stored(kind: type[Settings], values: dict[str, Any]) -> Settings:
+    """No default stands in for what a folder lacks."""
+    if missing := sorted(kind.model_fields.keys() - values.keys()):
+        raise ValueError(f"it lacks {', '.join(missing)}")
+    return kind(**values)
 
 
 def read_format(folder: Path) -> int:
@@ -33,29 +66,42 @@ def read_format(folder: Path) -> int:
 
 
 def read_info(folder: Path) -> dict[str, Any]:
-    is_first, info = read_format(folder) == 1, read_json(folder / "model.json")
-    if is_first:
+    number, info = read_format(folder), read_json(folder / "model.json")
+    if number < 2:
         for encoder in [*info["encoders"], info["transcriber"]]:
             encoder["min_seconds"] = 0
+    if number < 3:
+        costs = {n: own * OLDER_COST_FACTORS.get(n, 1) for n, own in info["align"].items()}
+        info |= {"segments": OLDER_SEGMENTS, "align": OLDER_COSTS | costs}
     return {**info, "format": MODEL_FORMAT}
 
 
-def read_trust_and_policy(folder: Path, rubric: Rubric) -> tuple[dict[str, Any], dict[str, Any]]:
-    trust = read_json(folder / "uncertainty.json")
-    if read_format(folder) > 1:
-        return trust, read_json(folder / "policy.json")
-    trust["prompt_match"]["weights"] += [0.0] * EAR_MEASURES
-    # Format 1 had the fitted limits here, and the other thresholds in its code.
-    percentiles = trust["aspects"][rubric.main_aspect]["response"]["percentiles"]
-    policy = {**trust.pop("audio_limits"), "doubt_percentiles": percentiles}
-    return {**trust, "predictor": "ddn" if "ddn" in trust["grader"] else trust["grader"]}, policy
+def read_trust_and_policy(folder: Path, rubric: Rubric) -> tuple[Trust, Policy]:
+    number, trust = read_format(folder), read_json(folder / "uncertainty.json")
+    groups = load_groups(folder / "uncertainty.safetensors")
+    head = groups["unscripted"]
+    if number < 2:
+        trust["prompt_match"]["weights"] += [0.0] * FIRST_MISSING_MEASURES
+        percentiles = trust["aspects"][rubric.main_aspect]["response"]["percentiles"]
+        policy = {**trust.pop("audio_limits"), "doubt_percentiles": percentiles}
+        predictor = "ddn" if "ddn" in trust["grader"] else trust["grader"]
+        trust = {"predictor": predictor, "novelty_widening": 0, "unscripted_widening": 1, **trust}
+        head["blend"] = np.tile(np.eye(1, 5, 1), (len(head["bias"]), 1))
+    else:
+        policy = read_json(folder / "policy.json")
+    if head["blend"].shape[1] > 5:
+        head["blend"][:, 0] += head["blend"][:, 4:-1] @ USUAL_DELIVERY
+        head["blend"] = head["blend"][:, [0, 1, 2, 3, -1]]
+    policy = OLDER_POLICY | policy if number < 3 else policy
+    return Trust.of(stored(TrustInfo, trust), groups), stored(Policy, policy)
 
 
 def read_scorer(folder: Path) -> Ensemble:
-    scorer = Ensemble.load(folder, "scorer")
-    if read_format(folder) > 1:
-        return scorer
-    return replace(scorer, members=list(map(_without_omitted_mark, scorer.members)))
+    scorer, number = Ensemble.load(folder, "scorer"), read_format(folder)
+    members = [_without_omitted_mark(own) if number < 2 else own for own in scorer.members]
+    # Before format 3, a second row scored stress.
+    heads = ({n: own[n][:1] for n in ("word_head.weight", "word_head.bias")} for own in members)
+    return replace(scorer, members=[own | head for own, head in zip(members, heads, strict=True)])
 
 
 def _without_omitted_mark(member: Arrays) -> Arrays:
@@ -71,7 +117,7 @@ def read_listener(folder: Path, tdnn: Tdnn) -> Listener:
     if read_format(folder) > 1:
         return Listener.load(folder)
     # Format 1 had none, so the leads of its TDNN's own heads decide, and its marks stand.
-    weights = [0.0, 0.0, *FIRST_HEAD_WEIGHTS]
     info = ListenerInfo(choice_weights=[0.0, 0.0, *FIRST_CHOICE_WEIGHTS])
-    judge = Perceptron.linear(weights, FIRST_BIAS)
-    return Listener(info, untrained_ear(tdnn), judge, UNCHANGED, UNCHANGED, None)
+    judge = Perceptron.linear([0.0, 0.0, *FIRST_HEAD_WEIGHTS], FIRST_BIAS)
+    stress = Perceptron.linear([*np.zeros(len(tdnn.weights["mean"])), *FIRST_PROMINENCE])
+    return Listener(info, untrained_ear(tdnn), judge, UNCHANGED, UNCHANGED, stress)

@@ -8,7 +8,7 @@ from sse_py.core.rubric import WRONG_PHONE_BELOW
 
 
 class Policy(BaseModel):
-    """The recipe fits the limits for audio, novelty, doubt and wrong sounds.
+    """The recipe fits the limits for audio, novelty, doubt and wrong sounds, and stalls' costs.
 
     The others were set on training speakers.
     """
@@ -17,6 +17,8 @@ class Policy(BaseModel):
 
     sure_match: float = 4.0
     """Log odds above which a reading is so plain that the speech detector is not asked."""
+    plain_match: float = 10.0
+    """A passage's true transcript mostly passes this."""
     borderline_match: float = -2.0
     fair_score: float = -0.1
     """A near miss that still scores over this, of -1 to 1, is mostly a true reading."""
@@ -42,6 +44,20 @@ class Policy(BaseModel):
     doubt_percentiles: list[float] = [0.0] * 101
     """Of the main aspect's std, on speakers that the scorer did not learn from."""
 
+    stall_costs: dict[str, float] = {}
+    """By aspect, what raters take off for hesitation. It prices gaps too long to be learnt."""
+    filler_odds: float = 1.5
+    other_voice_cost: float = 3.0
+    """Log odds against another voice's breaking into a reading, and against each further word."""
+    told_misfit: float = 2.0
+    """In nats a frame."""
+    reader_share: float = 0.8
+    rival_share: float = 0.3
+    """Both are of the words that the leading voice tries."""
+    transcript_skip: float = 20.0
+    """The cost of each phone, for a word of a transcript that fluent speech has swallowed."""
+
+    sure_choice: float = 0.7
     mispronounced_below: float = 7.0
     wrong_sound_above: float = 0.5
     """The listener's probability that a sound was another, was dropped or was added."""

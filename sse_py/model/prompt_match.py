@@ -9,6 +9,7 @@ from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words, required_phones
 from sse_py.asr.rivals import Heads, fit_of
 from sse_py.asr.tdnn import Acoustics
+from sse_py.features.analysis import Heard
 from sse_py.features.phone_features import piece_ends
 from sse_py.text.phones import SILENCE
 
@@ -17,7 +18,6 @@ CHANCE_PEAK, CHANCE_FIT, FIT_FLOOR = 0.3, -6.0, -7.0
 """A fit is in nats a phone. An unfinished reading lies at the floor, like a wrong one."""
 ENOUGH_PHONES = 30
 """Many phones that fit are better evidence than a few, up to this many."""
-EAR_MEASURES = 6
 
 
 class PromptMatch(BaseModel):
@@ -30,23 +30,21 @@ class PromptMatch(BaseModel):
         return -np.inf if evidence is None else float(evidence @ self.weights + self.bias)
 
 
-def match_evidence(
-    words: Words, alignment: Alignment, tdnn: Acoustics, ear: Acoustics
-) -> np.ndarray | None:
+def match_evidence(words: Words, alignment: Alignment, both: Heard) -> np.ndarray | None:
     """How well the prompt's phones are heard where they were aligned, and what is left over.
 
-    The last measures are the ear's. It is used to learners, and had no part in the alignment.
+    The last measures are the ear's, which is used to learners.
     """
     if not len(alignment.spans):
         return None
-    logs = np.maximum(tdnn.posteriors.astype(np.float32), POSTERIOR_FLOOR)
+    logs = np.maximum(both.acoustics.posteriors.astype(np.float32), POSTERIOR_FLOOR)
     extra = (alignment.extras[:, 2] - alignment.extras[:, 1]).sum()
     extra_share = extra / (extra + (alignment.ends - alignment.starts).sum())
     missing = 1 - alignment.completeness
     speech = logs[logs.argmax(1) != SILENCE]
-    heard = ear.posteriors.astype(np.float32)
+    heard = both.ear.posteriors.astype(np.float32)
     phones = max(required_phones(words), 1)
-    fit = max(_whole_fit(words, alignment, ear) / phones, FIT_FLOOR)
+    fit = max(_whole_fit(words, alignment, both.ear) / phones, FIT_FLOOR)
     return np.array(
         [
             *_in_spans(alignment, logs),

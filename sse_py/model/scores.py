@@ -15,7 +15,6 @@ class Scores:
 
     sentence: dict[str, float]
     words: dict[int, float] = field(default_factory=dict)
-    stress: dict[int, float] = field(default_factory=dict)
     phones: dict[int, list[float]] = field(default_factory=dict)
 
     @classmethod
@@ -24,15 +23,11 @@ class Scores:
     ) -> "Scores":
         seen, firsts = np.unique(features.words, return_index=True)
         values = discount(prediction.sentence.mean(0), credit)
-        words, stress = (
-            dict(zip(seen.tolist(), WORD_SCALE.from_unit(members.mean(0)).tolist(), strict=True))
-            for members in (prediction.words, prediction.stress)
-        )
+        words = WORD_SCALE.from_unit(prediction.words.mean(0)).tolist()
         phones = np.split(PHONE_SCALE.from_unit(prediction.phones.mean(0)), firsts[1:])
         return cls(
             dict(zip(rubric.aspects, rubric.scale.from_unit(values).tolist(), strict=True)),
-            words,
-            stress,
+            dict(zip(seen.tolist(), words, strict=True)),
             {int(word): values.tolist() for word, values in zip(seen, phones, strict=True)},
         )
 

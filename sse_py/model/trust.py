@@ -3,7 +3,6 @@
 from collections.abc import Mapping
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from pydantic import BaseModel
 from safetensors.numpy import load_file
@@ -32,8 +31,8 @@ class TrustInfo(BaseModel):
     """The entry of `PREDICTORS` that runs the grader."""
     aspects: dict[str, AspectCalibration]
     prompt_match: PromptMatch
-    unscripted_widening: float = 1.0
-    novelty_widening: float = 0.0
+    unscripted_widening: float = 1.3
+    novelty_widening: float = 0.1
     """For each unit of novelty past the usual."""
 
 
@@ -54,7 +53,6 @@ class Trust:
         }
 
     def novelty(self, frames: Frames) -> float:
-        """A model of format 1 finds all speech familiar."""
         if not self._familiarity:
             return 0.0
         return float(self._familiarity.novelty(sound_prints(frames)).mean())
@@ -84,12 +82,14 @@ class Trust:
         save_groups(groups, folder / "uncertainty.safetensors")
 
     @classmethod
-    def load(cls, folder: Path, settings: dict[str, Any] | None = None) -> "Trust":
-        """`settings` stand in for the folder's own, where those are of an older format."""
-        info = TrustInfo(**(settings or read_json(folder / "uncertainty.json")))
-        groups = load_groups(folder / "uncertainty.safetensors")
+    def load(cls, folder: Path) -> "Trust":
+        info = TrustInfo(**read_json(folder / "uncertainty.json"))
+        return cls.of(info, load_groups(folder / "uncertainty.safetensors"))
+
+    @classmethod
+    def of(cls, info: TrustInfo, groups: Mapping[str, Arrays]) -> "Trust":
         states = {aspect: groups[f"grader/{aspect}"] for aspect in info.aspects}
-        head = UnscriptedHead.of(groups["unscripted"])
+        head = UnscriptedHead(**groups["unscripted"])
         familiarity = Familiarity(**groups["familiarity"]) if "familiarity" in groups else None
         return cls(info, Vectoriser(**groups["vectors"]), states, head, familiarity)
 

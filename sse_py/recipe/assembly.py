@@ -15,9 +15,8 @@ from sse_py.tables.utterance import read_rubric
 MODEL_INPUTS = ("data", "frames", "tdnn", "ali", "scorer", "listener")
 LIMITS_FILE = "limits.json"
 """The listener's part of the policy, in its step's output."""
-VOICES_FILE = "voices.safetensors"
-"""The output of train_voices, which has none where there are too few speakers."""
-FILLERS_FILE = "fillers.safetensors"
+VOICES_FILE, FILLERS_FILE = "voices.safetensors", "fillers.safetensors"
+"""In the output of train_ear. It has no voices where there are too few speakers."""
 
 
 def trained_scorer(job: Job) -> Ensemble:
@@ -25,14 +24,14 @@ def trained_scorer(job: Job) -> Ensemble:
 
 
 def assemble(job: Job, trust: Trust, policy: Policy) -> Model:
-    encoders = FrameStore(job.inputs["frames"]).encoders
+    cache = FrameStore(job.inputs["frames"]).cache
     trained = read_json(job.inputs["scorer"] / "training.json")
     info = ModelInfo(
         rubric=read_rubric(job.inputs["data"]),
         finer_scores_from=trained["finer_scores_from"],
-        scores_stress=trained["scores_stress"],
-        encoders=encoders,
-        transcriber=transcriber_among(encoders),
+        encoders=cache.encoders,
+        transcriber=transcriber_among(cache.encoders),
+        segments=cache.segments,
         align=job.upstream_options("ali")["align"],
     )
     tdnn, listener = Tdnn.load(job.inputs["tdnn"]), Listener.load(job.inputs["listener"])

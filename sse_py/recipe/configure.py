@@ -28,6 +28,7 @@ def _model(text: str) -> str:
 REMEMBERED = {
     "corpus": ("corpus.path", os.path.abspath),
     "native-corpus": ("corpus.native_path", lambda text: [os.path.abspath(text)]),
+    "rooms": ("corpus.rooms", os.path.abspath),
     "noise": ("evaluation.noise", os.path.abspath),
     "init-model": ("init_model", _model),
     "scale": ("corpus.scale", _names),
@@ -37,6 +38,7 @@ REMEMBERED = {
 PATH_OPTIONS = (
     "corpus.path",
     "corpus.native_path",
+    "corpus.rooms",
     "corpus.lexicon",
     "lang.arpa",
     "evaluation.noise",
@@ -65,7 +67,7 @@ def main() -> None:
         log.info("%s is %s, as in the last run (%s)", key, kept[key], memory)
     kept |= given
     config = load_config(args.config, [*kept.items(), *map(parse_setting, args.set)])
-    roles = ["rated", "unrated", *["native"] * (config.init_model == "none")]
+    roles = ["rated", "unrated", "rooms", *["native"] * (config.init_model == "none")]
     downloads = [source for source in config.sources(*roles) if not source.path]
     _check_downloads(config, downloads)
     resolved = _with_full_paths(config, must_exist=given.keys())
@@ -97,6 +99,11 @@ def _check_late_options(config: Config, resolved: dict[str, Any], last: dict[str
 
         for path in noise_files(Path(noise)):
             load_noise(path)
+    if rooms := [source for source in config.sources("rooms") if source.path]:
+        from sse_py.corpus.rooms import load_room, room_files
+
+        for path in room_files(rooms, Path()):
+            load_room(path)
     if config.evaluation.natives:
         from sse_py.experiments.hearing_figures import native_rows
 
@@ -124,12 +131,13 @@ def _from_initial_model(config: Config, work: Path) -> dict[str, Any]:
     assert folder is not None
     if folder.resolve() == (work / "model").resolve():
         raise UserError(f"This run would replace its own initial model. Copy {folder} elsewhere.")
-    encoders = ModelInfo.read(folder).encoders
+    info = ModelInfo.read(folder)
+    encoders, own = info.encoders, info.model_dump(include={"encoders", "segments"})
     if config.encoders not in (encoders, Config().encoders):
         raise UserError(
             f"{folder} has other encoders. Leave them unset, or pass --init-model none."
         )
-    return {"init_model": _model(config.init_model), "encoders": [e.model_dump() for e in encoders]}
+    return {"init_model": _model(config.init_model), **own}
 
 
 def _with_full_paths(config: Config, must_exist: Collection[str]) -> dict[str, Any]:

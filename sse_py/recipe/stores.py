@@ -1,6 +1,6 @@
 """Readers of the outputs that several steps use."""
 
-from collections.abc import Collection, Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import fields
 from itertools import groupby
 from pathlib import Path
@@ -22,13 +22,6 @@ from sse_py.recipe.engine.step import Row
 from sse_py.tables.utterance import Utterance, Word, read_rubric, read_utterances
 from sse_py.train.examples import Example
 from sse_py.train.planted import plant_errors
-
-PLANTED, NATIVES, TWINS = "planted", "natives", "twins"
-"""Indexes in perturb_features' output: prompts with errors, natives' passages and flawed twins."""
-MILD = "mild"
-"""In spoil_speech's output, the changes that the scorer has learnt from."""
-REHEARING_INPUTS = ("data", "frames", "tdnn", "ali", "features")
-"""Of a step that changes rated recordings and hears them again."""
 
 
 def natives_or_learners(inputs: Mapping[str, Path]) -> list[Utterance]:
@@ -109,60 +102,60 @@ class HearingStore(AlignmentStore):
 
 
 def save_features(
-    folder: Path,
-    shard: int,
-    found: Iterable[tuple[Row, PhoneFeatures | None]],
-    others: Arrays | None = None,
+    folder: Path, shard: int, found: Iterable[tuple[Row, PhoneFeatures | None]], arrays: Arrays
 ) -> list[Row]:
-    """Write a shard for `read_features`, and return its rows: those that have features."""
-    arrays, rows = dict(others or {}), []
+    """Write a shard, with these other arrays, and return its rows."""
+    rows = []
     for row, features in found:
         if features:
             arrays |= {f"{name}/{row['key']}": own for name, own in vars(features).items()}
-            rows.append({**row, "shard": shard})
+        rows.append({**row, "shard": shard, "has_features": bool(features)})
     save_arrays(arrays, folder / f"{shard}.safetensors")
     return rows
 
 
 def read_examples(data: Path, features: Path, splits: Collection[str]) -> list[Example]:
-    """The rated recordings in the output of make_features, or their copies in perturb_features'."""
+    """The rated recordings in the output of make_features."""
     rated = (u for u in read_utterances(data, splits) if u.ratings)
     return examples_of(rated, read_rubric(data), features)
 
 
 def examples_of(
-    utterances: Iterable[Utterance], rubric: Rubric, features: Path, index: str = "index"
+    utterances: Iterable[Utterance], rubric: Rubric, folder: Path, *kinds: str
 ) -> list[Example]:
+    """From the output of make_features or, with `kinds` of take, from that of make_scenes."""
     by_id, examples = {utterance.id: utterance for utterance in utterances}, []
-    for row, found in read_features(features, index, by_id):
-        utterance = by_id[row["id"]]
-        if index == PLANTED:
-            utterance = plant_errors(utterance, np.random.default_rng(row["seed"]))
-        examples.append(Example.of(utterance, found, rubric))
+    for row, found in _read_features(folder, kinds):
+        if (utterance := by_id.get(row["id"])) and row.get("source") != "native":
+            if row.get("kind") == "planted":
+                utterance = plant_errors(utterance, np.random.default_rng(row["seed"]))
+            examples.append(Example.of(utterance, found, rubric))
     return examples
 
 
 def native_passage(row: Row) -> Utterance:
     """With the errors of a twin's prompt."""
     words = [Word("", ways) for ways in row["words"]]
-    passage = Utterance(f"{NATIVES}/{row['id']}", row["audio"], "", NATIVES, "train", words=words)
+    passage = Utterance(row["scene"], row["audio"], "", "natives", "train", words=words)
     return plant_errors(passage, np.random.default_rng(row["seed"]), row["errors"])
 
 
-def read_natives(perturbed: Path, rubric: Rubric, index: str = NATIVES) -> list[Example]:
+def read_natives(scenes: Path, rubric: Rubric, kind: str = "passage") -> list[Example]:
     """Their label is synthetic: full marks. A twin has the id of its passage."""
     return [
         Example.of(native_passage(row), found, rubric).with_top_marks()
-        for row, found in read_features(perturbed, index)
+        for row, found in _read_features(scenes, [kind])
     ]
 
 
-def read_features(
-    folder: Path, index: str, ids: Container[str] | None = None
-) -> Iterator[tuple[Row, PhoneFeatures]]:
-    for shard, rows in groupby(read_jsonl(folder / f"{index}.jsonl"), lambda row: row["shard"]):
+def _read_features(folder: Path, kinds: Collection[str]) -> Iterator[tuple[Row, PhoneFeatures]]:
+    rows = read_jsonl(folder / ("takes.jsonl" if kinds else "index.jsonl"))
+    wanted = (
+        row for row in rows if row.get("has_features") and (not kinds or row["kind"] in kinds)
+    )
+    for shard, own in groupby(wanted, lambda row: row["shard"]):
         with safe_open(folder / f"{shard}.safetensors", "numpy") as arrays:
-            for row in (row for row in rows if ids is None or row["id"] in ids):
+            for row in own:
                 found = [arrays.get_tensor(f"{f.name}/{row['key']}") for f in fields(PhoneFeatures)]
                 yield row, PhoneFeatures(*found)
 

@@ -1,4 +1,4 @@
-"""The output of prepare_takes, with the frames that its takes refer to."""
+"""The takes in the output of make_scenes, with their frames."""
 
 from functools import cached_property
 
@@ -8,50 +8,53 @@ from safetensors import safe_open
 from sse_py.core.files import read_json, read_jsonl
 from sse_py.core.frames import Frames
 from sse_py.corpus.splits import speaker_folds
-from sse_py.recipe.engine.step import Job
+from sse_py.recipe.engine.step import Job, Row
 from sse_py.recipe.stores import FrameStore
 from sse_py.tables.utterance import Utterance, read_utterances
 from sse_py.text.lexicon import Lexicon
 from sse_py.train.listener.takes import Take
 
-TAKE_INPUTS = ("data", "frames", "native_frames", "tdnn", "takes")
+TAKE_INPUTS = ("data", "frames", "native_frames", "tdnn", "scenes")
 
 
 class TakeStore:
     def __init__(self, job: Job) -> None:
-        self._inputs = inputs = job.inputs
-        self.rows = {row["key"]: row for row in read_jsonl(inputs["takes"] / "takes.jsonl")}
-        own = read_json(inputs["takes"] / "lexicon.json")
+        self._data, self._folder = job.inputs["data"], job.inputs["scenes"]
+        self._rows = list(read_jsonl(self._folder / "takes.jsonl"))
+        own = read_json(self._folder / "lexicon.json")
         self._lexicon = Lexicon({word: list(map(tuple, ways)) for word, ways in own.items()})
-        self._stores = {
-            "learners": FrameStore(inputs["frames"]),
-            "native": FrameStore(inputs["native_frames"]),
+        self.stores = {
+            "learners": FrameStore(job.inputs["frames"]),
+            "native": FrameStore(job.inputs["native_frames"]),
         }
 
     @cached_property
     def learners(self) -> dict[str, Utterance]:
-        utterances = read_utterances(self._inputs["data"], ["train", "dev"])
-        return {f"learners/{u.id}": u for u in utterances}
+        return {f"learners/{u.id}": u for u in read_utterances(self._data, ["train", "dev"])}
 
-    def take(self, key: str) -> Take:
-        words = self.learners[key].words if key in self.learners else []
+    def rows(self, *kinds: str) -> list[Row]:
+        return [row for row in self._rows if row["kind"] in kinds]
+
+    def take(self, row: Row) -> Take:
+        words = self.learners[row["key"]].words if row["kind"] == "learners" else []
         is_rated = any(word.phone_accuracy for word in words)
-        return Take.from_row(self.rows[key], self._lexicon, words if is_rated else None)
+        return Take.from_row(row, self._lexicon, words if is_rated else None)
 
-    def frames(self, key: str) -> Frames:
-        """Of a take that is not a cut one."""
-        return self._stores[self.rows[key]["source"]].load(self.rows[key]["id"])
+    def frames(self, row: Row) -> Frames:
+        if row["kind"] in self.stores:
+            return self.stores[row["kind"]].load(row["id"])
+        return Frames(own := self.array(row, "frames"), own[:, :0], self.array(row, "prosody"), 0)
 
-    def tdnn_input(self, key: str) -> np.ndarray:
-        if (row := self.rows[key])["source"] != "cut":
-            return self.frames(key).tdnn_input
-        with safe_open(self._inputs["takes"] / f"{row['shard']}.safetensors", "numpy") as shard:
-            return shard.get_tensor(key)
+    def array(self, row: Row, name: str) -> np.ndarray:
+        with safe_open(self._folder / f"{row['shard']}.safetensors", "numpy") as shard:
+            return shard.get_tensor(f"{name}/{row['key']}")
 
     def folds(self, count: int) -> dict[str, int]:
-        """For each speaker that an ear may learn from. The dev speakers are in none."""
+        """For each speaker that a network may learn from. The dev speakers are in none."""
         training = (u for u in self.learners.values() if u.split == "train" and u.ratings)
         fold_of = {f"learners/{s}": fold for s, fold in speaker_folds(training, count).items()}
-        natives = sorted({r["speaker"] for r in self.rows.values() if r["source"] == "native"})
-        used = max(fold_of.values()) + 1
-        return fold_of | {speaker: rank % used for rank, speaker in enumerate(natives)}
+        natives, used = (
+            sorted({row["speaker"] for row in self.rows("native")}),
+            set(fold_of.values()),
+        )
+        return fold_of | {speaker: rank % len(used) for rank, speaker in enumerate(natives)}

@@ -26,7 +26,7 @@ A scorer of read English, written by sse-py {info.written_by} in model format {i
 | Frozen encoder, not included | {encoders} |
 | Rated speech | {len(rated)} recordings of {len({u.speaker for u in rated})} speakers |
 | Its source | {corpus} |
-| Native speech, which no person rated | {native} |
+| Native speech, which no person rated, and rooms | {native} |
 
 ## Use and limits
 

@@ -9,7 +9,7 @@ from sse_py.features.analysis import credit_for
 from sse_py.features.phone_features import PhoneFeatures
 from sse_py.tables.utterance import Utterance
 
-FINER_LEVELS = ("words", "stress", "phones")
+FINER_LEVELS = ("words", "phones")
 
 
 @dataclass(frozen=True)
@@ -22,7 +22,6 @@ class Example:
     panel_means: np.ndarray
     """The raters' means, which are less noisy than the ratings, their medians."""
     words: np.ndarray
-    stress: np.ndarray
     phones: np.ndarray
 
     @classmethod
@@ -41,7 +40,6 @@ class Example:
             rubric.scale.to_unit(np.array(sentence, np.float32)),
             rubric.scale.to_unit(np.array(means, np.float32)),
             WORD_SCALE.to_unit(np.array([word.accuracy for word in seen], np.float32)),
-            WORD_SCALE.to_unit(np.array([word.stress for word in seen], np.float32)),
             PHONE_SCALE.to_unit(np.array([r for word in phones for r in word], np.float32)),
         )
 

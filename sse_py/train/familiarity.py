@@ -1,5 +1,6 @@
 """Learn what the training speech sounds like."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -12,24 +13,26 @@ NO_FOLD = -1
 
 
 def fit_familiarity(
-    prints: np.ndarray, folds: np.ndarray, is_familiar: np.ndarray, natives: np.ndarray
+    sounds: Sequence[np.ndarray], folds: Sequence[int]
 ) -> tuple[Familiarity, np.ndarray]:
-    """Also each print's novelty, from axes that were found without its fold of speakers."""
+    """From each take's prints. Also its novelty, by axes that were found without its fold."""
+    sizes = np.array([len(own) for own in sounds])
+    prints, by_print = np.concatenate(sounds), np.repeat(folds, sizes)
 
     def without(fold: int) -> Familiarity:
-        own = prints[is_familiar & (folds != fold) & (folds != NO_FOLD)]
-        known = np.concatenate([own, natives.reshape(-1, own.shape[1])])[:, 1:]
+        known = prints[(by_print != fold) & (by_print != NO_FOLD), 1:]
         mean, scale = known.mean(0), 1 / (known.std(0) + 1e-3)
         count = max(min(AXES, min(known.shape) // PRINTS_AN_AXIS), 1)
         axes = PCA(count, random_state=0).fit((known - mean) * scale).components_
         return Familiarity(mean, scale, axes, np.zeros(3))
 
     whole, leftovers = without(NO_FOLD), np.zeros(len(prints))
-    for fold in np.unique(folds):
+    for fold in set(folds):
         model = whole if fold == NO_FOLD else without(fold)
-        leftovers[folds == fold] = model.leftover(prints[folds == fold])
+        leftovers[by_print == fold] = model.leftover(prints[by_print == fold])
     shortness = whole.shortness(prints)
-    slopes = np.linalg.lstsq(shortness[is_familiar], leftovers[is_familiar], rcond=None)[0]
+    slopes = np.linalg.lstsq(shortness, leftovers, rcond=None)[0]
     excess = leftovers - shortness @ slopes
-    unit = excess[is_familiar].std() + 1e-6
-    return replace(whole, usual=np.r_[1, -slopes] / unit), excess / unit
+    unit = excess.std() + 1e-6
+    novelty = np.add.reduceat(excess / unit, sizes.cumsum() - sizes) / sizes
+    return replace(whole, usual=np.r_[1, -slopes] / unit), novelty

@@ -18,13 +18,6 @@ def finer_source(examples: Sequence[Example], initial: Model | None) -> FinerSou
     return "initial model" if initial else "gop"
 
 
-def learns_stress(examples: Sequence[Example], initial: Model | None) -> bool:
-    inherits = (
-        initial and initial.info.scores_stress and finer_source(examples, initial) != "ratings"
-    )
-    return bool(inherits) or any(not np.isnan(example.stress).all() for example in examples)
-
-
 def stand_in_labels(examples: Sequence[Example], initial: Model | None) -> Arrays:
     """The initial model's scores or, without one, how clearly the TDNN hears each phone."""
     labels: Arrays = {}

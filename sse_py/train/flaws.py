@@ -40,17 +40,15 @@ class FlawCosts:
                 )
         return cls(slopes, usual)
 
+    @property
+    def hesitation(self) -> np.ndarray:
+        """For each aspect, the slope for the log of 1 and a sentence's seconds of it."""
+        return self.slopes[:, 1]
+
     def labelled(self, flawed: Example, sound: Example) -> Example:
         """With the ratings of the speech that it was made from, less what its new flaws cost."""
-        return flawed.with_sentence(self._less(sound, _flaws_of(flawed, self.usual_duration)))
-
-    def rating_after(self, example: Example, hesitation: float, tempo: float) -> np.ndarray:
-        """Once so many seconds of hesitation are planted in it, and it is played at `tempo`."""
-        return self._less(example, _flaws_of(example, self.usual_duration, hesitation, tempo))
-
-    def _less(self, sound: Example, flaws: np.ndarray) -> np.ndarray:
-        added = (flaws - _flaws_of(sound, self.usual_duration)).clip(0)
-        return np.asarray(sound.sentence - self.slopes @ added).clip(-1, 1)
+        more, fewer = (_flaws_of(own, self.usual_duration) for own in (flawed, sound))
+        return flawed.with_sentence(sound.sentence - self.slopes @ (more - fewer).clip(0))
 
 
 def labelled_twins(
@@ -64,13 +62,11 @@ def labelled_twins(
     return [costs.labelled(twin, sound[twin.utterance.id]) for twin in paired]
 
 
-def _flaws_of(
-    example: Example, usual_duration: float, hesitation: float = 0, tempo: float = 1
-) -> np.ndarray:
+def _flaws_of(example: Example, usual_duration: float) -> np.ndarray:
     features = example.features
     gaps = sum(gap_seconds(features.column(name)[1:]) for name in ("pause_before", "extra_before"))
     return np.r_[
         np.mean(WORD_SCALE.from_unit(example.words) < WRONG_WORD_BELOW - 0.01),
-        np.log1p((np.sum(gaps, where=gaps > MIN_GAP_SECONDS) + hesitation) / tempo),
-        max(features.column("duration").mean() - np.log(tempo) - usual_duration, 0),
+        np.log1p(np.sum(gaps, where=gaps > MIN_GAP_SECONDS)),
+        max(features.column("duration").mean() - usual_duration, 0),
     ]

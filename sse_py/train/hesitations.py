@@ -18,6 +18,8 @@ OPEN_VOWELS = {"AH": 4.0, "AA": 3.0, "AO": 1.5, "ER": 1.0, "AE": 0.5, "EH": 0.5,
 HUMS = {"M": 4.0, "N": 1.0, "NG": 1.0}
 """How fit each phone is to be drawn out, by the frame."""
 FADE_SAMPLES, MARGIN_FRAMES = FRAME_SAMPLES // 2, 3
+FRAMES_AN_INSERT, BRISK_SHARE, RESTART_SHARE, GAP_SHARE = 75, 0.8, 0.25, 0.7
+UNKNOWN = -1
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,10 @@ class AlignedSpeech:
     @classmethod
     def of(cls, samples: np.ndarray, frames: Frames, alignment: Alignment) -> "AlignedSpeech":
         return cls(samples[frames.offset * FRAME_SAMPLES :], alignment, frames.prosody[:, 0])
+
+    @property
+    def whole(self) -> np.ndarray:
+        return self.between(0, len(self.hertz))
 
     def extent(self, first: int, last: int) -> tuple[int, int]:
         """The frames from one word's start to another's end."""
@@ -120,9 +126,29 @@ def brisk_filler(speech: AlignedSpeech, rng: np.random.Generator) -> np.ndarray 
     return _swelling(sound * loudest / (np.abs(sound).max() + 1e-9), rng, rise=0.15)
 
 
-def restart(speech: AlignedSpeech, word: int, count: int = 1) -> np.ndarray:
-    """A first try at `count` words, to go before them."""
-    return speech.between(*speech.extent(word, word + count - 1))
+def plant_fillers(speech: AlignedSpeech, rng: np.random.Generator) -> tuple[np.ndarray, np.ndarray]:
+    """The samples, and for each frame whether it is a filler's.
+
+    Restarts are planted too, so that a splice is no sign of a filler. Speech beside the prompt may
+    be a real filler, so it is `UNKNOWN`.
+    """
+    frames, words = len(speech.hertz), np.unique(speech.alignment.words)
+    labels = np.zeros(frames, np.float32)
+    for _, start, end in speech.alignment.extras:
+        labels[start:end] = UNKNOWN
+    inserts, count = {}, 1 + frames // FRAMES_AN_INSERT
+    for word in sorted(rng.permutation(words)[:count], reverse=True):
+        is_filler, extent = rng.random() >= RESTART_SHARE, speech.extent(word, word)
+        make = brisk_filler if rng.random() < BRISK_SHARE else filler
+        if (sound := make(speech, rng) if is_filler else speech.between(*extent)) is None:
+            continue
+        before, after = (
+            silence(GAP_SECONDS, rng) if rng.random() < GAP_SHARE else sound[:0] for _ in range(2)
+        )
+        parts = [np.pad(part, (0, -len(part) % FRAME_SAMPLES)) for part in (before, sound, after)]
+        own = np.repeat([0, is_filler, 0], [len(part) // FRAME_SAMPLES for part in parts])
+        inserts[word], labels = np.concatenate(parts), np.insert(labels, extent[0], own)
+    return with_inserts(speech, 0, frames, inserts), labels
 
 
 def _drawn_out(phone: np.ndarray, length: int) -> np.ndarray:

@@ -19,7 +19,6 @@ class Outputs(NamedTuple):
 
     sentence: Tensor
     words: Tensor
-    stress: Tensor
     phones: Tensor
     recognition: Tensor
     """The log probability of each expected phone, from its pooled states alone."""
@@ -95,7 +94,7 @@ class Network(nn.Module):
         )
         self.sentence_weights = nn.Parameter(0.02 * torch.randn(aspects, width))
         self.sentence_bias = nn.Parameter(torch.zeros(aspects))
-        self.word_head = nn.Linear(width, 2)
+        self.word_head = nn.Linear(width, 1)
         self.phone_head = nn.Linear(width, 1)
 
     def with_aspects(self, rows: list[int]) -> "Network":
@@ -123,9 +122,9 @@ class Network(nn.Module):
             group_means(rows, batch.word_of) + self.worst_phone(worst), batch.words_present
         )
         tokens, words, mean_word = self.word_level(tokens, hidden, batch.words_present)
-        accuracy, stress = self.word_head(words).T
+        accuracy = self.word_head(words)[:, 0]
 
         tokens = tokens + (mean_phone + mean_word)[:, None] / 2
         pieces = torch.tanh((tokens * self.sentence_weights).sum(2) + self.sentence_bias)
         sentence, embedding = batch.piece_shares @ pieces, batch.piece_shares @ tokens.mean(1)
-        return Outputs(sentence, accuracy, stress, phones[:, 0], recognition, embedding)
+        return Outputs(sentence, accuracy, phones[:, 0], recognition, embedding)

@@ -11,6 +11,7 @@ from sse_py.audio.level import frame_levels, speech_level
 from sse_py.core.frames import SAMPLE_RATE
 
 NARROW_RATES = (7000, 8000, 8000, 11025)
+REAL_ECHO_SHARE = 0.5
 
 
 def run_filters(samples: np.ndarray, filters: Sequence[tuple[str, str]]) -> np.ndarray:
@@ -65,11 +66,15 @@ def reverberate(samples: np.ndarray, response: np.ndarray) -> np.ndarray:
     return heard[delay : delay + len(samples)].astype(np.float32)
 
 
-def random_channel(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """One or more of echo, noise and a narrow band. All is synthetic, so it needs no corpus."""
-    echo, noise, band = (rng.random(3) < 0.2) | (np.arange(3) == rng.integers(3))
+def in_a_room(
+    samples: np.ndarray, share: float, rng: np.random.Generator, echoes: Sequence[np.ndarray] = ()
+) -> np.ndarray:
+    """With a hiss and, in this share of rooms, one or more of echo, noise and a narrow band."""
+    samples = add_noise(samples, coloured_noise(len(samples), rng), rng.uniform(20, 55))
+    is_bad = rng.random() < share
+    echo, noise, band = ((rng.random(3) < 0.2) | (np.arange(3) == rng.integers(3))) & is_bad
     if echo:
-        samples = reverberate(samples, _decaying_response(rng))
+        samples = reverberate(samples, _response(rng, echoes))
     if noise:
         samples = add_noise(samples, changing_noise(samples, rng), rng.uniform(5, 20))
     if band:
@@ -78,34 +83,21 @@ def random_channel(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     return samples
 
 
-def another_take(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
-    """A reading in another voice, through another channel, or both. Its ratings stay true."""
-    new_voice, new_channel = rng.choice([(0, 1), (1, 0), (1, 1)], p=[0.5, 0.25, 0.25])
-    if new_voice:
-        samples = change_voice(samples, rng.uniform(0.85, 1.18), rng.uniform(0.97, 1.03))
-    return random_channel(samples, rng) if new_channel else samples
-
-
-def toward_learner(
-    samples: np.ndarray,
-    rng: np.random.Generator,
-    shifts: tuple[float, float] = (1.0, 1.35),
-    tempos: tuple[float, float] = (0.7, 1.0),
-    snrs: tuple[float, float] = (20, 45),
-    channel_share: float = 0.5,
-) -> np.ndarray:
+def toward_learner(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:
     """Make a native adult's reading slower, more like a child's, and less clean."""
-    changed = change_voice(samples, rng.uniform(*shifts), rng.uniform(*tempos))
-    padded = np.pad(changed, rng.integers(0, SAMPLE_RATE // 2, 2))
-    hissing = add_noise(padded, coloured_noise(len(padded), rng), rng.uniform(*snrs))
-    return random_channel(hissing, rng) if rng.random() < channel_share else hissing
+    changed = change_voice(samples, rng.uniform(1, 1.35), rng.uniform(0.7, 1))
+    return in_a_room(np.pad(changed, rng.integers(0, SAMPLE_RATE // 2, 2)), 0.5, rng)
 
 
-def _decaying_response(rng: np.random.Generator) -> np.ndarray:
-    """The direct sound, then noise that falls by 60 dB in a reverberation time."""
-    length = int(rng.uniform(0.2, 0.9) * SAMPLE_RATE)
-    tail = coloured_noise(length, rng, steepest=0.4) * np.logspace(0, -3, length)
-    return np.r_[1, tail / np.linalg.norm(tail) * 10 ** (rng.uniform(-6, 9) / 20)]
+def _response(rng: np.random.Generator, echoes: Sequence[np.ndarray]) -> np.ndarray:
+    """The direct sound, then a real room's echo, or noise that falls by 60 dB."""
+    if echoes and rng.random() < REAL_ECHO_SHARE:
+        # Such rooms are large, and ring for so long that a microphone must be nearer.
+        tail, level = echoes[int(rng.integers(len(echoes)))], rng.uniform(-12, 3)
+    else:
+        length, level = int(rng.uniform(0.2, 0.9) * SAMPLE_RATE), rng.uniform(-6, 9)
+        tail = coloured_noise(length, rng, steepest=0.4) * np.logspace(0, -3, length)
+    return np.r_[1, tail / np.linalg.norm(tail) * 10 ** (level / 20)]
 
 
 def changing_noise(samples: np.ndarray, rng: np.random.Generator) -> np.ndarray:

@@ -1,20 +1,18 @@
 """Fit the prompt check, on true and false pairs of speech and prompt."""
 
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words
-from sse_py.asr.search import align_reading
-from sse_py.asr.tdnn import Acoustics, Tdnn
+from sse_py.asr.search import find_said
 from sse_py.core.config import AlignConfig
 from sse_py.core.files import seed_of
 from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
-from sse_py.features.analysis import Hearing
+from sse_py.features.analysis import Heard
 from sse_py.model.prompt_match import PromptMatch, match_evidence
 from sse_py.tables.utterance import Utterance
 from sse_py.text.phones import without_stress
@@ -24,28 +22,18 @@ from sse_py.train.other_prompts import OtherPrompts
 MAX_EXCERPT_WORDS = 3
 
 
-@dataclass(frozen=True)
-class BothModels:
-    """A recording, or a part of one, as the TDNN and the ear hear it."""
+def _aligned(words: Words, heard: Heard, costs: AlignConfig) -> Alignment:
+    chain, no_fillers = heard.acoustics.chain, np.zeros((0, 2), int)
+    return find_said(words, chain, heard.ear.posteriors, no_fillers, costs).alignment(words)
 
-    tdnn: Acoustics
-    ear: Acoustics
 
-    @classmethod
-    def of(cls, hearing: Hearing, ear: Tdnn) -> "BothModels":
-        return cls(hearing.acoustics, ear.listen(hearing.frames.tdnn_input))
-
-    def at(self, frames: slice) -> "BothModels":
-        return BothModels(self.tdnn.at(frames), self.ear.at(frames))
-
-    def evidence_for(self, words: Words, costs: AlignConfig) -> np.ndarray | None:
-        alignment = align_reading(words, self.tdnn.chain, costs)
-        return match_evidence(words, alignment, self.tdnn, self.ear)
+def evidence_for(words: Words, heard: Heard, costs: AlignConfig) -> np.ndarray | None:
+    return match_evidence(words, _aligned(words, heard, costs), heard)
 
 
 def fit_prompt_check(
     utterances: Sequence[Utterance],
-    sound_of: Callable[[str], BothModels],
+    sound_of: Callable[[str], Heard],
     costs: AlignConfig,
     rubric: Rubric,
     refusal_rate: float,
@@ -56,14 +44,14 @@ def fit_prompt_check(
     for utterance in track(utterances, "true and false prompts"):
         words, own_seed = utterance.pronunciations, seed_of(seed, utterance.id)
         sound, other = sound_of(utterance.id), others.draw(utterance, own_seed)
-        alignment = align_reading(words, sound.tdnn.chain, costs)
-        if (own := match_evidence(words, alignment, sound.tdnn, sound.ear)) is None:
+        alignment = _aligned(words, sound, costs)
+        if (own := match_evidence(words, alignment, sound)) is None:
             continue
-        pairs += [(own, True), (sound.evidence_for(other, costs), False)]
+        pairs += [(own, True), (evidence_for(other, sound, costs), False)]
         if rubric.is_upper_half(utterance.ratings):
             fair.append(own)
             harder = _harder_pairs(words, other, sound, alignment, own_seed)
-            pairs += [(part.evidence_for(prompt, costs), truth) for prompt, part, truth in harder]
+            pairs += [(evidence_for(prompt, part, costs), truth) for prompt, part, truth in harder]
     evidence, is_reading = map(np.array, zip(*(p for p in pairs if p[0] is not None), strict=True))
     mean, spread = evidence.mean(0), evidence.std(0) + 1e-3
     model = LogisticRegression(class_weight="balanced").fit((evidence - mean) / spread, is_reading)
@@ -75,8 +63,8 @@ def fit_prompt_check(
 
 
 def _harder_pairs(
-    words: Words, other: Words, sound: BothModels, alignment: Alignment, seed: int
-) -> Iterator[tuple[Words, BothModels, bool]]:
+    words: Words, other: Words, sound: Heard, alignment: Alignment, seed: int
+) -> Iterator[tuple[Words, Heard, bool]]:
     """Prompts with their speech, and whether they match, beyond whole sentences.
 
     Without these, an unfinished reading, added talk, a short prompt or one wrong sound in it would

@@ -1,14 +1,12 @@
 import itertools
 import threading
 from concurrent.futures import CancelledError
-from functools import partial
 
 import numpy as np
 import pytest
 
 from sse_py.asr.prompt_graph import NO_WORD, reading_graph
-from sse_py.asr.room_graph import room_graph
-from sse_py.asr.search import align_reading, find_readings
+from sse_py.asr.search import align_reading, find_said
 from sse_py.core.cancelling import cancelled_by
 from sse_py.core.config import AlignConfig
 from sse_py.text.phones import PHONES
@@ -48,19 +46,24 @@ def test_the_last_attempt_at_a_repeated_word_counts():
     assert alignment.starts[alignment.words == 1][0] == 36
 
 
+def among_talk(posteriors):
+    words, no_fillers = words_of(PROMPT), np.zeros((0, 2), int)
+    return find_said(words, posteriors, posteriors, no_fillers, AlignConfig()).alignment(words)
+
+
 def test_talk_supplies_and_repeats_no_word_though_it_has_some():
     talk = "S IY Z UW HH OW M " * 20
     posteriors = heard(f"{talk} SIL DH AH D AO G R AE N SIL {talk}", frames=10)
-    found = find_readings(words_of(PROMPT), posteriors)
+    found = among_talk(posteriors)
     assert (found.starts[0], found.ends[-1], found.words[-1]) == (1410, 1490, 2)
     assert found.extras[:, 0].tolist() == [NO_WORD, NO_WORD]
 
 
 def test_a_weak_reading_is_found_beside_a_better_one_and_talk_alone_has_none():
     said = "DH AH D UW G L AE N HH OW M SIL DH AH D AO G R AE N HH OW M"
-    found = find_readings(words_of(PROMPT), heard(said, frames=10))
+    found = among_talk(heard(said, frames=10))
     assert [word for word in found.extras[:, 0] if word != NO_WORD] == [0, 1, 2, 3]
-    assert not len(find_readings(words_of(PROMPT), heard("S IY Z UW " * 9, frames=10)).spans)
+    assert not len(among_talk(heard("S IY Z UW SIL " * 9, frames=10)).spans)
 
 
 def test_a_reader_may_go_back_for_a_skipped_word_after_long_talk():
@@ -86,9 +89,9 @@ def test_a_missed_line_is_jumped():
     assert np.unique(align(said, "|".join(words)).words).tolist() == [*range(10), *range(30, 45)]
 
 
-@pytest.mark.parametrize("graph_of", [partial(reading_graph, costs=AlignConfig()), room_graph])
-def test_the_graph_grows_in_step_with_the_prompt(graph_of):
-    short, long = (graph_of(words_of(PROMPT) * n) for n in (25, 250))
+@pytest.mark.parametrize("has_talk", [False, True])
+def test_the_graph_grows_in_step_with_the_prompt(has_talk):
+    short, long = (reading_graph(words_of(PROMPT) * n, AlignConfig(), has_talk) for n in (25, 250))
     assert len(long.arcs) < 10.5 * len(short.arcs)
 
 

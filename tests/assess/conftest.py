@@ -17,6 +17,7 @@ def scripted(monkeypatch, tmp_path):
             for name, stand_in in {
                 "assess.scorer.load_encoder": lambda config, _device: stand_ins.ToneEncoder(config),
                 "audio.voice_activity.speech_probabilities": stand_ins.tonal_chunks,
+                "audio.knocks.speech_probabilities": stand_ins.tonal_chunks,
                 "assess.scorer.Transcriber": lambda *_: stand_ins.transcriber_of(transcript),
             }.items():
                 patch.setattr(f"sse_py.{name}", stand_in)

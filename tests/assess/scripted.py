@@ -12,7 +12,7 @@ import numpy as np
 from sse_py.asr.rivals import NOTHING
 from sse_py.asr.tdnn import Acoustics
 from sse_py.audio.silero import CHUNK
-from sse_py.core.config import AlignConfig, EncoderConfig
+from sse_py.core.config import AlignConfig, EncoderConfig, SegmentConfig
 from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES
 from sse_py.core.layers import log_softmax
 from sse_py.core.rubric import Rubric, Scale, Score
@@ -102,7 +102,7 @@ def _judge(numbers, categories):
     return np.where((numbers[..., 1] > least) & is_best, 8.0, -8.0)
 
 
-def _fillers(hearing):
+def _fillers(hearing, _least_odds):
     is_on = hearing.frames.tdnn_input[:, FILLER] > 0
     return np.flatnonzero(np.diff(np.r_[False, is_on, False])).reshape(-1, 2)
 
@@ -111,7 +111,7 @@ def _predict(features):
     """Full marks for each word and phone. The sentence's falls with each sound that is wrong."""
     words, phones = np.ones((1, len(set(features.words)))), np.ones((1, len(features.phones)))
     right = features.column("posterior") > 0.5
-    return Prediction(np.full((1, 2), 2 * right.mean() - 1), words, words, phones, np.zeros((1, 1)))
+    return Prediction(np.full((1, 2), 2 * right.mean() - 1), words, phones, np.zeros((1, 1)))
 
 
 def _estimates(_response, values, *_):
@@ -123,9 +123,9 @@ def scripted_model():
     info = ModelInfo(
         rubric=Rubric(aspects=["fluency", "total"], scale=Scale(low=0, high=10)),
         finer_scores_from="ratings",
-        scores_stress=False,
         encoders=[encoder],
         transcriber=encoder,
+        segments=SegmentConfig(),
         align=AlignConfig(),
     )
     listener = Listener(
@@ -158,6 +158,5 @@ def tonal_chunks(wave):
 def transcriber_of(text):
     return SimpleNamespace(
         transcribe=lambda _speech: Transcript(text, english=1.0, confidence=0.0),
-        english=lambda *_: 1.0,
         english_in=lambda _samples: 1.0,
     )

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from sse_py.assess.fillers import without_written_fillers
 
 from sse_py.assess.assessment import Pause, PhoneResult, WordResult
 from sse_py.assess.delivery import delivery_of
-from sse_py.assess.fillers import without_written_fillers
 from sse_py.assess.pace import pauses
 from sse_py.audio.decode import load_audio
 from sse_py.train.perturb import change_voice

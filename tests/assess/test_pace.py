@@ -6,9 +6,9 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from sse_py.assess.excerpt import Excerpt
 
 from sse_py.assess.assessment import WordResult
-from sse_py.assess.excerpt import Excerpt
 from sse_py.assess.pace import (
     counted,
     extent,

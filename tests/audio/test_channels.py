@@ -3,7 +3,7 @@ import pytest
 
 from sse_py.core.errors import UserError
 from sse_py.experiments import channels as conditions
-from sse_py.train.perturb import another_take, random_channel, reverberate, toward_learner
+from sse_py.train.perturb import in_a_room, reverberate, toward_learner
 from tests.speech import RATE, save
 
 
@@ -44,7 +44,9 @@ def test_an_echo_follows_the_direct_sound_and_does_not_delay_it():
     assert (tail**2).sum() > 1e-3
 
 
-@pytest.mark.parametrize("change", [random_channel, another_take, toward_learner])
+@pytest.mark.parametrize(
+    "change", [lambda samples, rng: in_a_room(samples, 1, rng), toward_learner]
+)
 def test_perturbations_are_seeded_and_keep_the_samples_finite(change):
     for seed in range(12):
         first, again = (change(tones(220, 900), np.random.default_rng(seed)) for _ in range(2))

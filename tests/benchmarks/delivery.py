@@ -145,10 +145,10 @@ if __name__ == "__main__":
         ), u.text
 
     print(
-        table(["Filler", "planted", "found"], found_fillers(scorer, list(map(reading, test[::4]))))
+        table(["Filler", "planted", "found"], found_fillers(scorer, list(map(reading, test[::20]))))
     )
     header = ["sentences", "found with a prompt", "found without", "a word more"]
-    print("\n" + table(header, [own_fillers(scorer, list(map(reading, test[::12])))]))
+    print("\n" + table(header, [own_fillers(scorer, list(map(reading, test[::60])))]))
     speakers = [
         own for own in members_by(u.speaker for u in test).values() if len(own) >= SENTENCES
     ]

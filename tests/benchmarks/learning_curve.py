@@ -59,7 +59,7 @@ def lessons_in(work):
 
 def start_for(work, seed):
     use_one_thread()
-    return pretrained(inputs_in(work), load_config(work / "config.json").scorer, seed)
+    return pretrained(inputs_in(work), 0, load_config(work / "config.json").scorer, seed)
 
 
 def train(work, starts, size, kind, seed):

@@ -8,7 +8,6 @@ tests them on the test set's mixture of both, with the recipe's features.
 
 import multiprocessing
 import sys
-from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -19,19 +18,16 @@ from sse_py.evaluation.judged import ADULT_AGE
 from sse_py.evaluation.markdown import table
 from sse_py.evaluation.rejection import rejection
 from sse_py.experiments.shifts import AGES
-from sse_py.model.familiarity import sound_prints, widening_for
 from sse_py.model.graders import doubt
 from sse_py.model.vectors import Response, Vectoriser
-from sse_py.recipe.engine.step import Job
-from sse_py.recipe.held_out_takes import held_out_takes
-from sse_py.recipe.stores import FrameStore, read_examples
+from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
-from sse_py.train import uncertainty
 from sse_py.train.export import as_ensemble
 from sse_py.train.graders import GRADERS, load_grader
 from sse_py.train.loop import use_one_thread
 from sse_py.train.members import Lessons, folds_of
 from sse_py.train.scorer import Extras
+from sse_py.train.uncertainty import HeldOut
 
 FOLDS = 3
 
@@ -42,7 +38,7 @@ def age_of(example):
 
 def trial(work, age):
     use_one_thread()
-    data, frames, config = work / "data/learners", work / "frames/learners", load_config()
+    data, config = work / "data/learners", load_config()
     training, test = (read_examples(data, work / "features", [own]) for own in ("train", "test"))
     training = [example for example in training if age_of(example) == age]
     lessons, plain = (
@@ -50,39 +46,31 @@ def trial(work, age):
         config.scorer.model_copy(update={"loss": "mse"}),
     )
     scorer = as_ensemble([lessons.without_fold(n, FOLDS).teach(plain, n) for n in range(FOLDS)])
-    inputs = {"frames": frames, "spoilt": work / "spoilt"}
-    job, rubric = Job("", config, inputs, work, work), read_rubric(data)
-    takes, familiarity = held_out_takes(
-        job, training, scorer, folds_of(training, FOLDS), np.zeros(0, np.float32)
-    )
-    vectoriser = Vectoriser.fit([take.response for take in takes if take.kind == "clean"])
+    rubric, fold_of = read_rubric(data), folds_of(training, FOLDS)
 
-    def seen(own):
-        return uncertainty.held_out_of(
-            "total", rubric, own, vectoriser([t.response for t in own]), {}
-        )
-
-    store, known = FrameStore(frames), seen(takes)
-    novelties = [familiarity.novelty(sound_prints(store.load(e.utterance.id))).mean() for e in test]
-    responses = (Response(e.features, scorer.predict(e.features), e.credit) for e in test)
-    mixed = seen(
-        [
-            uncertainty.Take(example.utterance, replace(response, novelty=novelty), "clean")
-            for example, response, novelty in zip(test, responses, novelties, strict=True)
+    def responses(examples):
+        return [
+            Response(
+                e.features, scorer.predict(e.features), e.credit, fold_of.get(e.utterance.speaker)
+            )
+            for e in examples
         ]
+
+    vectoriser = Vectoriser.fit(responses(training))
+    known, mixed = (
+        HeldOut("total", rubric, [e.utterance for e in own], found, vectoriser(found))
+        for own in (training, test)
+        for found in [responses(own)]
     )
-    is_other = np.array([age_of(example) != age for example in test])
-    figures = {
-        "lowest scores": [rejection(mixed.scores, mixed.ratings, -mixed.scores).auc_rr, None]
-    }
-    for name, fitted in uncertainty.fit_candidates(list(GRADERS), known, 0).items():
-        slope = uncertainty.fit_novelty_widening(known, fitted.doubts)
-        ends = uncertainty.calibrate(known, fitted.doubts, slope).response
+    ratings, is_other = mixed.scores + mixed.errors, np.array([age_of(e) != age for e in test])
+    figures = {"lowest scores": [rejection(mixed.scores, ratings, -mixed.scores).auc_rr, None]}
+    for name in GRADERS:
+        fitted = known.fit_grader(name, 0)
+        ends = known.calibrate(fitted.doubts).response
         doubts = doubt(load_grader(name, fitted.state), mixed.vectors)
-        doubts *= widening_for(mixed.novelty, slope)
         reach = (mixed.errors / doubts / ends.factor)[is_other]
         covered = np.mean((ends.below <= reach) & (reach <= ends.above))
-        figures[name] = [rejection(mixed.scores, mixed.ratings, doubts).auc_rr, covered]
+        figures[name] = [rejection(mixed.scores, ratings, doubts).auc_rr, covered]
     return figures
 
 

@@ -33,7 +33,11 @@ def write_corpus(kind, root):
 def test_any_importer_serves_a_role_and_two_corpora_share_no_name(tmp_path, kind, role):
     source = {"role": role, "kind": kind, "path": str(write_corpus(kind, tmp_path))}
     both = imported(
-        tmp_path, {**source, "name": "a"}, {**source, "name": "b", "weight": 0.5}, roles=[role]
+        tmp_path,
+        {**source, "name": "a"},
+        {**source, "name": "b", "weight": 0.5},
+        roles=[role],
+        settings=[("corpus.native_copies", 2)],
     )
     first, second = (own.corpus.utterances for own in both)
     assert {(u.text.lower(), u.weight) for u in first + second} == {("hi", 1), ("hi", 0.5)}

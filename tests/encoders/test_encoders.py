@@ -5,14 +5,11 @@ import pytest
 import safetensors.torch
 import torch
 import transformers
-from hypothesis import given
-from hypothesis import strategies as st
 
 from sse_py.audio.level import normalise
 from sse_py.core.config import EncoderConfig
 from sse_py.core.errors import UserError
 from sse_py.core.frames import FRAME_SAMPLES
-from sse_py.encoders.base import WINDOW_FRAMES, windows
 from sse_py.encoders.hub import locate
 from sse_py.encoders.registry import load_encoder
 from sse_py.encoders.tensors import read_part
@@ -43,7 +40,7 @@ def assert_same_frames(found, expected):
 @pytest.mark.parametrize("family", ["wav2vec2", "hubert", "wavlm"])
 def test_a_batch_does_not_change_the_wav2vec2_familys_frames(tmp_path, family, large, device):
     config, batch = save_small_model(tmp_path, family, large), waves(30, 700, 2)
-    together = load_encoder(config, device).encode(batch, batch_frames=10_000)
+    together = load_encoder(config, device).encode(batch, batch_size=16)
     assert [frames["2"].shape for frames in together] == [(30, 16), (700, 16), (2, 16)]
     assert_same_frames(together, load_encoder(config).encode(batch))
 
@@ -59,7 +56,7 @@ def test_batched_torch_and_onnx_in_32_bits_give_whisper_the_same_frames(
     )
     batch = waves(40, 650, 3)
     together = WhisperEncoder(TINY, locate(TINY).with_weights(), device).encode(
-        batch, batch_frames=10_000
+        batch, batch_size=16
     )
     assert_same_frames(together, load_encoder(TINY).encode(batch))
 
@@ -78,14 +75,6 @@ def test_the_log_mel_is_whispers_own():
     expected = extractor(wave, sampling_rate=16000, padding="longest").input_features
     found = log_mel(wave, mel_filters(80))[None]
     np.testing.assert_allclose(found, expected, atol=1e-3)
-
-
-@given(st.integers(1, 30_000))
-def test_windows_keep_every_frame_once(frames):
-    found = list(windows(frames))
-    assert [w.keep_start for w in found] == [0, *(w.keep_end for w in found[:-1])]
-    assert found[-1].keep_end == frames
-    assert all(w.end - w.start <= WINDOW_FRAMES for w in found)
 
 
 def test_a_layer_that_the_encoder_lacks_is_named():

@@ -27,7 +27,7 @@ def judged(score, rating, speaker="ann", panel=(), **groups):
         rater_scores={"mark": list(panel)},
         groups=groups,
     )
-    return Judged(utterance, Scores({"mark": score}, {}, {}))
+    return Judged(utterance, Scores({"mark": score}))
 
 
 @given(st.integers(0, 999))

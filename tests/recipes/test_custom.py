@@ -32,10 +32,7 @@ QUICK = [
     "--set=augment.native_phrases=8",
     "--set=evaluation.shifted_sample=4",
     "--set=evaluation.hearing_sample=4",
-    "--set=uncertainty.unscripted_sample=2",
-    "--set=uncertainty.long_answers=1",
-    "--set=uncertainty.spoilt_sample=6",
-    '--set=uncertainty.graders=["ddn", "ddn_mt_unrated"]',
+    '--set=uncertainty.graders=["ddn", "ddn_mt"]',
 ]
 
 
@@ -213,7 +210,7 @@ def test_the_papers_configuration_gives_its_table_and_a_model(paper):
 
 
 def test_each_corpus_reaches_the_learners_of_its_role_with_its_weight(paper):
-    natives = {row["id"] for row in read_jsonl(paper / "takes" / "takes.jsonl")}
+    natives = {row["id"] for row in read_jsonl(paper / "scenes" / "takes.jsonl")}
     assert "native2:stop/1_nohash_0" in natives
     weights = {row["id"]: row["weight"] for row in read_jsonl(paper / "labels" / "labels.jsonl")}
     assert (weights["more:stop/1_nohash_0"], min(weights.values())) == (2, 1)

@@ -17,7 +17,7 @@ from sse_py.audio.decode import load_audio
 from sse_py.core.config import load_config
 from sse_py.core.files import read_jsonl
 from sse_py.encoders.registry import load_encoder
-from sse_py.features.analysis import analyse, hear
+from sse_py.features.analysis import Hearing, analyse, frames_of
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
 from sse_py.recipe.engine import runner
@@ -34,9 +34,6 @@ SCRIPTS = sorted(
 )
 QUICK_CHECKS = [
     '--set=uncertainty.graders=["ddn"]',
-    "--set=uncertainty.unscripted_sample=1",
-    "--set=uncertainty.long_answers=0",
-    "--set=uncertainty.spoilt_sample=3",
     "--set=evaluation.shifted_sample=3",
     "--set=evaluation.hearing_sample=1",
     "--set=scorer.baselines=[]",
@@ -74,7 +71,7 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
     parts, graders = shifts["mixture"]["parts"], shifts["mixture"]["auc_rr"]
     assert parts["all spoilt"]["unfamiliar"] > parts["familiar"]["unfamiliar"]
     assert parts["prompt withheld"]["count"] == 5
-    assert {"ddn_mt", "ddn_spoilt", "lowest scores", "exported"} <= set(graders)
+    assert {"ddn_mt", "ddn", "lowest scores", "exported"} <= set(graders)
     page = (demo / "eval" / "index.html").read_text()
     assert page.count("data:image/png") == 4
     assert "age children" in page
@@ -86,7 +83,7 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
 def test_the_demos_scorer_is_pretrained_and_gives_natives_high_marks(demo):
     assert "pretraining 1: epoch 2 of 2" in (demo / "log" / "train_scorer.scorer.0.log").read_text()
     model = Model.load(demo / "model")
-    natives = read_natives(demo / "perturbed", model.info.rubric)
+    natives = read_natives(demo / "scenes", model.info.rubric)
     assert len(natives) >= 10
     assert np.mean([model.scorer.predict(e.features).sentence for e in natives]) > 0.7
 
@@ -112,9 +109,14 @@ def test_decoded_references_are_labelled_above_off_task_ones(demo):
 def test_the_recipes_cached_features_are_the_scorers(demo):
     scorer, data = Scorer.load(demo / "model"), demo / "data" / "learners"
     encoders, model = list(map(load_encoder, scorer.model.info.encoders)), scorer.model
+    # The recipe aligns before there is an ear.
+    costs = model.info.align.model_copy(update={"ear_share": 0})
+    scorer.model = replace(model, info=model.info.model_copy(update={"align": costs}))
     for example in read_examples(data, demo / "features", ["test"])[::8]:
         utterance = example.utterance
-        hearing = hear(load_audio(utterance.audio), encoders, model.tdnn)
+        hearing = Hearing.of(
+            frames_of(load_audio(utterance.audio), encoders, model.info.segments), model.tdnn
+        )
         features = analyse(hearing, utterance.pronunciations, model.info.align).features
         np.testing.assert_array_equal(features.states, example.features.states)
         # k2's environment has another NumPy, which may round a posterior the other way.

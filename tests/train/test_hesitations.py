@@ -8,10 +8,14 @@ from sse_py.audio.prosody import track_prosody
 from sse_py.core.frames import FRAME_SAMPLES, Frames
 from sse_py.experiments.channels import unfamiliar_channels
 from sse_py.text.phones import PHONE_ID
-from sse_py.train.hesitations import MARGIN_FRAMES, AlignedSpeech, brisk_filler, cut_out, filler
-from sse_py.train.listener.fillers import plant_fillers
-from sse_py.train.long_answers import Habits, long_answer
-from sse_py.train.spoiling import SPOILERS, spoil
+from sse_py.train.hesitations import (
+    MARGIN_FRAMES,
+    AlignedSpeech,
+    brisk_filler,
+    cut_out,
+    filler,
+    plant_fillers,
+)
 from tests.speech import RATE, say
 
 HERTZ = 160
@@ -51,18 +55,9 @@ def test_planted_fillers_have_a_label_for_each_frame(seed):
     assert 10 <= labels.sum() <= len(labels) - len(speech.hertz)
 
 
-def test_a_long_answer_counts_the_seconds_that_it_plants():
-    sentences, rng = [speech_of(["AH", "M"] * 4)] * 2, np.random.default_rng(0)
-    plain, none = long_answer(sentences, Habits(), rng)
-    halting, seconds = long_answer(sentences, Habits(0.5, 0.5, 0.5), rng)
-    assert none == [0, 0]
-    assert 3 < sum(seconds) == pytest.approx((len(halting) - len(plain)) / RATE, abs=0.9)
-
-
 def test_every_way_of_spoiling_changes_the_sound_and_keeps_its_length():
     samples, rng = say("My sister plays tennis every day"), np.random.default_rng(0)
-    spoilt = [spoil(samples, way, rng) for way in SPOILERS]
-    spoilt += [channel(samples, rng) for channel in unfamiliar_channels([]).values()]
+    spoilt = [channel(samples, rng) for channel in unfamiliar_channels([]).values()]
     for own in spoilt:
         shared = min(len(own), len(samples))
         assert len(own) == pytest.approx(len(samples), rel=0.05)

@@ -35,7 +35,7 @@ def test_the_ear_is_told_only_the_phones_that_were_said_well():
     spans = [(0, PHONE_ID[p], 2 * n + 1, 2 * n + 3) for n, p in enumerate(["K", "AE", "T"])]
     rated = Word("cat", [("K", "AE", "T")], 5, [2, 0.4, 1.8])
     take = Take(parse_prompt("cat", Lexicon()).words, Alignment.of(spans), [False], [rated])
-    lesson, k, t = Lesson.of(take, 8, None), PHONE_ID["K"], PHONE_ID["T"]
+    lesson, k, t = Lesson.of(take, 8, None, 1), PHONE_ID["K"], PHONE_ID["T"]
     assert lesson.labels == [BOUNDARY, k, ANY_PHONE, t, BOUNDARY]
     assert lesson.frame_labels.tolist() == [0, k, k, UNKNOWN_FRAME, UNKNOWN_FRAME, t, t, 0]
 

@@ -1,4 +1,5 @@
 import math
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -14,21 +15,17 @@ from sse_py.model.familiarity import widening_for
 from sse_py.train.familiarity import fit_familiarity
 from sse_py.train.graders import (
     GRADERS,
-    GraderData,
-    MissingDataError,
     gaussian_kl,
     load_grader,
 )
 
 
 def noisy_data(count=600):
-    """The error's mean follows column 0 and its spread column 1. Artificial data lies far off."""
+    """The error's mean follows column 0 and its spread column 1."""
     rng = np.random.default_rng(0)
     vectors = rng.normal(size=(count, 6))
     errors = 0.7 * vectors[:, 0] + rng.normal(size=count) * np.where(vectors[:, 1] > 0, 1, 0.2)
-    artificial = dict.fromkeys(["pseudo", "noisy", "unrated"], rng.normal(4, 1, (100, 6)))
-    changed = GraderData(artificial["noisy"], rng.normal(2.8, 3, 100), np.full(100, 0.2))
-    return GraderData(vectors, errors, np.full(count, 0.2), artificial, changed)
+    return SimpleNamespace(vectors=vectors, errors=errors)
 
 
 def test_kl_by_hand():
@@ -40,7 +37,7 @@ def test_kl_by_hand():
 @pytest.mark.parametrize("name", GRADERS)
 def test_every_grader_learns_the_mean_and_repeats_itself(name):
     data = noisy_data()
-    state = GRADERS[name]().fit(data, seed=0)
+    state = GRADERS[name]().fit(data.vectors, data.errors, seed=0)
     mean, variance = load_grader(name, state)(data.vectors)
     assert np.corrcoef(mean, data.vectors[:, 0])[0, 1] > 0.85
     assert (variance > 0).all()
@@ -49,20 +46,19 @@ def test_every_grader_learns_the_mean_and_repeats_itself(name):
 
 def test_a_density_network_finds_where_the_noise_is():
     data = noisy_data()
-    _, variance = load_grader("ddn", GRADERS["ddn"]().fit(data, 0))(data.vectors)
+    _, variance = load_grader("ddn", GRADERS["ddn"]().fit(data.vectors, data.errors, 0))(
+        data.vectors
+    )
     assert variance[data.vectors[:, 1] > 0].mean() > 2 * variance[data.vectors[:, 1] < 0].mean()
 
 
 def test_multi_task_training_doubts_what_is_far_from_the_data():
     data, far = noisy_data(), np.full((1, 6), -4.0)
-    plain, taught = (load_grader(n, GRADERS[n]().fit(data, 0))(far)[1] for n in ("ddn", "ddn_mt"))
+    plain, taught = (
+        load_grader(n, GRADERS[n]().fit(data.vectors, data.errors, 0))(far)[1]
+        for n in ("ddn", "ddn_mt")
+    )
     assert taught > 2 * plain
-
-
-def test_errors_on_spoilt_speech_teach_doubt_of_its_like():
-    data, alike = noisy_data(), np.full((1, 6), 4.0)
-    grader = load_grader("ddn_spoilt", GRADERS["ddn_spoilt"]().fit(data, 0))
-    assert grader(alike)[1] > 4 > grader(data.vectors)[1].mean()
 
 
 def test_novelty_is_for_new_directions_whatever_the_length():
@@ -75,20 +71,12 @@ def test_novelty_is_for_new_directions_whatever_the_length():
         return np.column_stack([np.broadcast_to(frames, count), sounds])
 
     known = prints(300, rng.integers(30, 300, 300))
-    model, held_out = fit_familiarity(known, np.arange(300) % 3, np.ones(300, bool), np.zeros(0))
+    model, held_out = fit_familiarity(known[:, None], np.arange(300) % 3)
     assert (held_out.mean(), held_out.std()) == pytest.approx((0, 1), abs=1e-3)
     for frames in (40, 150, 300):
         assert np.mean(model.novelty(prints(100, frames)) > 3) < 0.05
         assert model.novelty(prints(100, frames, shift=2.0)).min() > 3
     np.testing.assert_allclose(widening_for(np.array([-2, 1, 5]), 0.1), [1, 1, 1.4])
-
-
-def test_a_grader_without_its_data_says_so():
-    data = noisy_data()
-    with pytest.raises(MissingDataError, match="no unrated speech"):
-        GRADERS["ddn_mt_unrated"]().fit(
-            GraderData(data.vectors, data.errors, data.rater_variance), 0
-        )
 
 
 def test_auc_rr_by_hand():
@@ -132,7 +120,7 @@ def test_the_shared_part_of_a_speakers_errors_does_not_average_out():
 
 def test_the_exported_gaussian_process_is_scikit_learns():
     data = noisy_data(80)
-    state = GRADERS["gp"]().fit(data, 0)
+    state = GRADERS["gp"]().fit(data.vectors, data.errors, 0)
     kernel = (kernels.ConstantKernel() * kernels.RBF() + kernels.WhiteKernel()).clone_with_theta(
         state["theta"]
     )
@@ -146,7 +134,7 @@ def test_the_exported_gaussian_process_is_scikit_learns():
 @pytest.mark.parametrize("name", ["ddn", "mcd_tanh"])
 def test_an_exported_perceptron_is_the_trained_one(name):
     data, grader = noisy_data(), GRADERS[name]()
-    found = load_grader(name, grader.fit(data, 0))(data.vectors)
+    found = load_grader(name, grader.fit(data.vectors, data.errors, 0))(data.vectors)
     vectors = torch.tensor(data.vectors).float()
     expected = grader._forward(vectors)
     if name != "ddn":

@@ -16,8 +16,8 @@ from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
 from sse_py.train.flaws import labelled_twins
 from sse_py.train.members import Lessons
-from sse_py.train.natives import first_passage
 from sse_py.train.network import Network
+from sse_py.train.scenes import first_passage
 from sse_py.train.scorer import Extras, train_network
 from sse_py.train.stretch import stretched
 from sse_py.train.unrated import labelled_by_decoding, labelled_by_teacher

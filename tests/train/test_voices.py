@@ -1,8 +1,8 @@
 import numpy as np
 
-from sse_py.core.frames import FRAME_SAMPLES, Frames
+from sse_py.core.frames import Frames
 from sse_py.model.voices import Voices
-from sse_py.train.listener.voices import FOLDS, Conversation, converse, fit_voices, pair_up
+from sse_py.train.listener.voices import FOLDS, Conversation, fit_voices, pair_up
 
 WIDTH = 24
 
@@ -16,7 +16,7 @@ def test_voices_that_were_never_heard_are_grouped_whatever_their_room():
     rng, conversations = np.random.default_rng(0), []
     voices = rng.normal(0, 1.5, (62, WIDTH // 2))
     keys = {str(n): [f"{n}/{m}" for m in range(8)] for n in range(60)}
-    for fold, turns in pair_up(keys, 0):
+    for fold, turns in pair_up(list(keys.values()), 0):
         speakers, room = [key.split("/")[0] for key in turns], rng.normal(0, 1, WIDTH // 2)
         sums = [
             np.array([[*spoken(voices[int(s)], room, 10, rng).sum(0), 10] for _ in range(6)])
@@ -41,21 +41,11 @@ def test_voices_that_were_never_heard_are_grouped_whatever_their_room():
 
 def test_a_conversation_has_two_speakers_of_one_fold_and_no_recording_is_used_twice():
     keys = {f"{n:02}": [f"{n:02}/{m}" for m in range(2 + n % 9)] for n in range(41)}
-    found = list(pair_up(keys, 0))
+    found = list(pair_up(list(keys.values()), 0))
     used = [key for _, turns in found for key in turns]
     assert len(used) == len(set(used)) > 150
     for fold, turns in found:
         assert [s % FOLDS for s in {int(key[:2]) for key in turns}] == [fold, fold]
-
-
-def test_words_keep_their_spans_in_a_conversation():
-    tone = np.sin(np.arange(60 * FRAME_SAMPLES)) * np.repeat([0.1, 1, 0.1], 20 * FRAME_SAMPLES)
-    samples, spans = converse([(tone, np.array([[20, 40]]))] * 3, np.random.default_rng(1))
-    for ((start, end),) in spans:
-        before, word = np.split(
-            samples[(start - 4) * FRAME_SAMPLES : end * FRAME_SAMPLES], [4 * FRAME_SAMPLES]
-        )
-        assert word.std() > 3 * before.std()
 
 
 def test_a_word_that_is_like_one_phrase_and_unlike_the_whole_voice_stands_alone():

@@ -51,7 +51,7 @@ class Artifact:
         """Read an artifact that is whole, and as new as all that it was made from."""
         artifact = cls.read(path)
         for name, digest in artifact.stamp["files"].items():
-            if not (path / name).is_file() or file_digest(path / name) != digest:
+            if not _is_unchanged(path / name, digest, artifact.stamp.get("written", {}).get(name)):
                 raise UnusableArtifactError(f"{path / name} is missing or has been changed.")
         for ancestor in artifact.lineage():
             code = ancestor.stamp.get("code")
@@ -167,6 +167,15 @@ def take_lock(descriptor: int, guarded: Path) -> None:
         raise UserError(f"Another run is writing {guarded}. Wait for it to end.") from None
 
 
+def _size_and_time(path: Path) -> list[int]:
+    return [(status := path.stat()).st_size, status.st_mtime_ns]
+
+
+def _is_unchanged(path: Path, digest: str, written: list[int] | None) -> bool:
+    """A step may write gigabytes, so a file that nothing has touched is not read again."""
+    return path.is_file() and (_size_and_time(path) == written or file_digest(path) == digest)
+
+
 def _is_empty_folder(path: Path) -> bool:
     return path.is_dir() and not any(path.iterdir())
 
@@ -189,7 +198,8 @@ def _publish(partial: Path, output: Path, stamp: dict[str, Any]) -> None:
     names = sorted(path.relative_to(partial) for path in partial.rglob("*") if path.is_file())
     files = {str(name): file_digest(partial / name) for name in names if name.parts[0] != SCRATCH}
     shutil.rmtree(partial / SCRATCH)
-    write_json(partial / STAMP, {**stamp, "files": files})
+    written = {name: _size_and_time(partial / name) for name in files}
+    write_json(partial / STAMP, {**stamp, "files": files, "written": written})
     # Renamed before it is deleted, so that a kill cannot leave half of the old output in place.
     old = output.with_name(f".{output.name}.old")
     shutil.rmtree(old, ignore_errors=True)

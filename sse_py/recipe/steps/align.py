@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sse_py.asr.alignment import read_path
+from sse_py.asr.alignment import Said
 from sse_py.asr.prompt_graph import emission_scores, reading_graph
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.errors import UserError
@@ -56,10 +56,10 @@ def _shard_worker(job: Job) -> Worker:
         for row in rows:
             acoustics = tdnn.listen(store.load(row["id"]).tdnn_input)
             heard[f"id/{row['id']}"] = np.stack([acoustics.chain, acoustics.posteriors])
-            graph = reading_graph(row.pop("words"), job.config.align)
+            graph = reading_graph(words := row.pop("words"), job.config.align)
             (path,) = best_paths([graph], emission_scores(acoustics.chain, job.config.align))
             if path:
-                row.update(shard=shard, **read_path(graph, path).as_row())
+                row.update(shard=shard, **Said.of(graph, path).alignment(words).as_row())
         save_arrays(heard, job.folder / "acoustics" / f"{shard}.safetensors")
         return rows
 

@@ -11,15 +11,16 @@ import numpy as np
 from safetensors import safe_open
 
 from sse_py.audio.decode import load_audio
-from sse_py.audio.level import normalise
-from sse_py.audio.prosody import signal_arrays
-from sse_py.core.config import EncoderConfig
+from sse_py.audio.prosody import track_prosody
+from sse_py.audio.segments import MAX_FRAMES, rows_of, segments_of
+from sse_py.core.config import EncoderConfig, SegmentConfig
 from sse_py.core.errors import UserError
 from sse_py.core.files import file_digest, seed_of, write_json, write_jsonl
 from sse_py.core.frames import FRAME_RATE, FrameCache, is_whole, save_arrays
 from sse_py.encoders.base import Encoder
 from sse_py.encoders.devices import choose_device
 from sse_py.encoders.registry import load_encoder
+from sse_py.features.analysis import laid_out
 from sse_py.recipe.engine.artifacts import Artifact
 from sse_py.recipe.engine.code import code_digest
 from sse_py.recipe.engine.shards import encodes_on_local_gpu, run_encoder_shards
@@ -41,7 +42,7 @@ def _encoders(job: Job) -> list[EncoderConfig]:
 
 def _describe(job: Job) -> Row:
     code = {part: code_digest(f"{__name__}:_cache_{part}") for part in ("frames", "prosody")}
-    return {**describe_encoders(_encoders(job)), "code": code}
+    return {**describe_encoders(_encoders(job)), **job.sections("segments"), "code": code}
 
 
 def _cache(job: Job) -> FrameCache:
@@ -77,12 +78,13 @@ def _length(prosody: Path) -> int:
 def _shard_worker(job: Job) -> Worker:
     cache, device = _cache(job), choose_device(job.config.run.device)
     log.info("encoding on the %s", device)
-    batch_frames = int(job.config.run.gpu_batch_seconds * FRAME_RATE) if device == "cuda" else 0
+    on_gpu = int(job.config.run.gpu_batch_seconds * FRAME_RATE) // MAX_FRAMES
+    batch_size = max(on_gpu, 1) if device == "cuda" else 1
 
     def process(_shard: int, rows: list[Row]) -> list[Row]:
-        for batch in [rows] if batch_frames else [[row] for row in rows]:
-            takes = [_Take(row, cache.paths(row["digest"])) for row in batch]
-            _cache_frames(takes, cache.encoders, device, batch_frames)
+        for batch in [rows] if batch_size > 1 else [[row] for row in rows]:
+            takes = [_Take(row, cache.paths(row["digest"]), cache.segments) for row in batch]
+            _cache_frames(takes, cache.encoders, device, batch_size)
             _cache_prosody(takes)
         return []
 
@@ -90,25 +92,29 @@ def _shard_worker(job: Job) -> Worker:
 
 
 class _Take:
-    def __init__(self, row: Row, paths: list[Path]) -> None:
-        self.paths = paths
-        self.wave, self.offset = normalise(_samples(row))
+    def __init__(self, row: Row, paths: list[Path], config: SegmentConfig) -> None:
+        self.paths, self.segments = paths, segments_of(_samples(row), config)
+        self.rows = rows_of(self.segments)
 
 
 def _cache_frames(
-    takes: list[_Take], configs: list[EncoderConfig], device: str, batch_frames: int
+    takes: list[_Take], configs: list[EncoderConfig], device: str, batch_size: int
 ) -> None:
     for number, config in enumerate(configs):
         if todo := [take for take in takes if not is_whole(take.paths[number])]:
-            encoder = _encoder(config.model_dump_json(), device)
-            encoded = encoder.encode([take.wave for take in todo], batch_frames)
-            for take, layers in zip(todo, encoded, strict=True):
-                save_arrays(layers, take.paths[number])
+            waves = [segment.wave for take in todo for segment in take.segments]
+            encoded = iter(_encoder(config.model_dump_json(), device).encode(waves, batch_size))
+            for take in todo:
+                parts = [next(encoded) for _ in take.segments]
+                save_arrays(laid_out(parts, take.rows), take.paths[number])
 
 
 def _cache_prosody(takes: list[_Take]) -> None:
     for take in takes:
-        save_arrays(signal_arrays(take.wave, take.offset), take.paths[-1])
+        prosody = np.concatenate([track_prosody(own.wave) for own in take.segments])[take.rows]
+        save_arrays(
+            {"prosody": prosody, "offset": np.array([take.segments[0].start])}, take.paths[-1]
+        )
 
 
 @functools.cache

@@ -35,7 +35,7 @@ def _shard_worker(job: Job) -> Worker:
 
     def trial(seed: int, fold: int) -> list[Row]:
         config, own = job.config.scorer, seed_of(job.config.seed, seed, fold)
-        start = pretrained(job.inputs, config, own)
+        start = pretrained(job.inputs, len(lessons.rated), config, own)
         member = lessons.without_fold(fold, folds).teach(config, own, start)
         scorer = as_ensemble([member])
         return [

@@ -7,7 +7,7 @@ import logging
 
 import numpy as np
 
-from sse_py.asr.alignment import read_path
+from sse_py.asr.alignment import Said
 from sse_py.asr.prompt_graph import emission_scores, strict_graph
 from sse_py.core.errors import UserError
 from sse_py.core.files import seed_of, write_jsonl
@@ -65,10 +65,12 @@ def _shard_worker(job: Job) -> Worker:
             known = ([ways[w] for w in words if w != word_ids[UNKNOWN]] for words in decoded)
             n_best_ways = list(filter(None, known))
             references = n_best_ways + row["off_task"]
-            graphs = [strict_graph(reference) for reference in references]
+            graphs = [strict_graph(reference, aligned.costs) for reference in references]
             paths = best_paths(graphs, emission_scores(chain, aligned.costs))
             found = [
-                read_path(g, path).spans for g, path in zip(graphs, paths, strict=True) if path
+                Said.of(g, path).alignment(g.words).spans
+                for g, path in zip(graphs, paths, strict=True)
+                if path
             ]
             if found:
                 spans[f"id/{row['id']}"] = np.concatenate(found).astype(np.int16)

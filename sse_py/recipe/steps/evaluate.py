@@ -23,6 +23,7 @@ from sse_py.evaluation.page import PAGE, write_page
 from sse_py.evaluation.results import write_results
 from sse_py.experiments.graders import compare_graders, read_graders
 from sse_py.experiments.shifts import Outcome, judged_of
+from sse_py.features.analysis import Heard
 from sse_py.model.calibration import is_doubtful
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
@@ -38,7 +39,7 @@ from sse_py.train.anchor import load_anchor
 from sse_py.train.examples import Example
 from sse_py.train.loop import use_one_thread
 from sse_py.train.other_prompts import OtherPrompts
-from sse_py.train.prompt_check import BothModels
+from sse_py.train.prompt_check import evidence_for
 from sse_py.train.published import Gopt, predict
 
 TRIALS = {"channels": channels, "ages": ages, "hearing": hearing}
@@ -86,6 +87,8 @@ def _run(job: Job) -> None:
 
     outcomes, results["scorer"], shifts = channels.measure(replace(job, part="channels"))
     results["hearing"] = hearing.measure(replace(job, part="hearing"))
+    if "word_stress" in (raters := results["hearing"].get("learners", {}).get("raters", {})):
+        systems[exported]["test"]["word_stress"] = raters["word_stress"]
     if shifts:
         results["shifts"] = shifts | {"ages": ages.measure(replace(job, part="ages"))}
     described = {"aspects": rubric.aspects, "main_aspect": rubric.main_aspect, "exported": exported}
@@ -168,11 +171,14 @@ def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figure
     check, costs = model.trust.info.prompt_match, model.info.align
     wrong, fair = [], []
     for utterance in track([example.utterance for example in examples], "the prompt check"):
-        sound = BothModels.of(heard.hearing(utterance.id), model.listener.ear)
+        frames = heard.frames.load(utterance.id)
+        sound = Heard(
+            frames, heard.acoustics(utterance.id), model.listener.ear.listen(frames.tdnn_input)
+        )
         other = others.draw(utterance, seed_of(utterance.id))
-        wrong.append(check.log_odds(sound.evidence_for(other, costs)))
+        wrong.append(check.log_odds(evidence_for(other, sound, costs)))
         if model.info.rubric.is_upper_half(utterance.ratings):
-            fair.append(check.log_odds(sound.evidence_for(utterance.pronunciations, costs)))
+            fair.append(check.log_odds(evidence_for(utterance.pronunciations, sound, costs)))
     refused = {"other_prompts_refused": wrong, "fair_readings_refused": fair}
     return rounded({name: share(np.array(odds) < 0) for name, odds in refused.items()})
 

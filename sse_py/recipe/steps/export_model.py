@@ -24,7 +24,8 @@ def _run(job: Job) -> None:
         heading = "The card of the model that it started from"
         appendix = "\n#" + initial.read_text(encoding="utf-8").replace("Model card", heading, 1)
     else:
-        native = _credits(job, "native_data")
+        rooms = job.upstream_options("scenes")["corpora"]
+        native = "; ".join(filter(None, [_credits(job, "native_data"), credits_of(rooms)]))
     card = model_card(model.info, training, _credits(job, "data"), native)
     (job.folder / "README.md").write_text(card + appendix, encoding="utf-8")
 
@@ -34,4 +35,6 @@ def _credits(job: Job, data: str) -> str:
     return CREDITS["synthetic"] if made["synthetic"] else credits_of(made["corpora"])
 
 
-STEP = Step(stage=12, inputs=("uncertainty",), found=(*MODEL_INPUTS, "native_data"), run=_run)
+STEP = Step(
+    stage=12, inputs=("uncertainty",), found=(*MODEL_INPUTS, "native_data", "scenes"), run=_run
+)

@@ -4,14 +4,14 @@ OUTPUT has the corpus's name. Unless others are listed, `learners` is SpeechOcea
 is Mini LibriSpeech.
 """
 
-from sse_py.core.config import CorpusSource
+from sse_py.core.config import ROLES, CorpusSource
 from sse_py.core.errors import require_known
 from sse_py.corpus.download import RELEASES, download
 from sse_py.recipe.engine.step import Job, Step
 
 
 def _source(job: Job) -> CorpusSource:
-    listed = {s.name: s for s in job.config.sources("rated", "unrated", "native") if s.download}
+    listed = {s.name: s for s in job.config.sources(*ROLES) if s.download}
     require_known(job.output.name, listed, "corpus to download")
     return listed[job.output.name]
 

@@ -22,7 +22,7 @@ def _shard_worker(job: Job) -> Worker:
         reading = Reading(heard.hearing(row["id"]), Alignment.from_row(row))
         return {"id": row["id"], "key": row["id"]}, reading.features
 
-    return lambda shard, rows: save_features(job.folder, shard, map(described, rows))
+    return lambda shard, rows: save_features(job.folder, shard, map(described, rows), {})
 
 
 STEP = Step(stage=8, inputs=("frames", "ali"), run=_run, shard_worker=_shard_worker)

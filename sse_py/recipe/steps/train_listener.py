@@ -18,8 +18,8 @@ from sse_py.asr.tdnn import Tdnn
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_json, seed_of, write_json
 from sse_py.core.frames import Arrays, save_arrays
-from sse_py.features.analysis import Hearing, Reading
-from sse_py.features.rival_features import Slots, heads_of, slots_of
+from sse_py.features.analysis import Heard, Hearing, Reading
+from sse_py.features.rival_features import Slots, slots_of
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.fillers import FillerDetector
 from sse_py.model.folder import Model
@@ -39,11 +39,11 @@ from sse_py.train.listener.judge import (
     pseudo_reference,
     true_labels,
 )
-from sse_py.train.listener.markers import Heard, fit_limit, fit_markers
+from sse_py.train.listener.markers import Marked, fit_limit, fit_markers
 from sse_py.train.listener.stress import StressCases, fit_stress, stress_cases
 from sse_py.train.loop import spread, use_one_thread
 
-MAX_TAKES = {"learners": 5000, "native": 300, "cut": 700}
+MAX_TAKES = {"learners": 5000, "native": 500, "cut": 1100}
 ERRORS_A_WORD = {"learners": 0.3, "native": 0.7, "cut": 1.0}
 """The judge's prior odds of an error. Clear speech and words alone can afford more flags."""
 MARGINS = "margins"
@@ -56,13 +56,8 @@ log = logging.getLogger(__name__)
 def _run(job: Job) -> None:
     use_one_thread()
     store, seed = TakeStore(job), job.config.seed
-    keys = [
-        key
-        for source, count in MAX_TAKES.items()
-        for key in spread([k for k, row in store.rows.items() if row["source"] == source], count)
-    ]
-    keys.sort(key=seed_of)
-    rows = list(run_shards(job, ({"key": key} for key in keys)))
+    chosen = [row for kind, most in MAX_TAKES.items() for row in spread(store.rows(kind), most)]
+    rows = list(run_shards(job, sorted(chosen, key=lambda row: seed_of(row["key"]))))
     arrays: dict[str, list[np.ndarray]] = defaultdict(list)
     for shard in sorted({row["shard"] for row in rows}):
         for name, array in load_file(job.scratch / f"{shard}.safetensors").items():
@@ -76,14 +71,14 @@ def _run(job: Job) -> None:
         if "stress/places" in arrays
         else None
     )
-    ear, path = Tdnn.load(job.inputs["ear"], "ear"), job.inputs["voices"] / VOICES_FILE
+    ear, path = Tdnn.load(job.inputs["ear"], "ear"), job.inputs["ear"] / VOICES_FILE
     voices = Voices(**load_file(path)) if path.exists() else None
-    fillers = FillerDetector.of(load_file(job.inputs["fillers"] / FILLERS_FILE))
+    fillers = FillerDetector.of(load_file(job.inputs["ear"] / FILLERS_FILE))
     listener = Listener(info, ear, judge, UNCHANGED, UNCHANGED, stress, voices, fillers)
     heard = [
-        Heard(store.take(row["key"]), _joined(Slots, row["key"], arrays), _scores(row))
+        Marked(store.take(row), _joined(Slots, row["key"], arrays), _scores(row))
         for row in rows
-        if "words" in row
+        if "marks" in row
     ]
     phone_marker, word_marker = fit_markers(heard, listener, seed)
     listener = replace(listener, phone_marker=phone_marker, word_marker=word_marker)
@@ -100,7 +95,7 @@ def inherit(job: Job, initial: Path) -> None:
 
 
 def _scores(row: Row) -> Scores:
-    return Scores({}, words=dict(row["words"]), phones=dict(row["phones"]))
+    return Scores({}, *map(dict, row["marks"]))
 
 
 def _joined(kind: type[Record], name: str, arrays: dict[str, list[np.ndarray]]) -> Record:
@@ -122,10 +117,13 @@ def _shard_worker(job: Job) -> Worker:
 
     def study(row: Row) -> Iterator[tuple[str, np.ndarray]]:
         """A take's arrays. A learner's row gains the scorer's marks."""
-        key, whole, inputs = row["key"], store.take(row["key"]), store.tdnn_input(row["key"])
-        source, speaker = store.rows[key]["source"], store.rows[key]["speaker"]
-        acoustics, rng = tdnn.listen(inputs), np.random.default_rng(seed_of(job.config.seed, key))
-        all_heads = heads_of(ears[ear_of.get(speaker, "ear")].listen(inputs), acoustics)
+        key, source, speaker, whole = row["key"], row["kind"], row["speaker"], store.take(row)
+        hearing, rng = (
+            Hearing.of(store.frames(row), tdnn),
+            np.random.default_rng(seed_of(job.config.seed, key)),
+        )
+        ear, acoustics = ears[ear_of.get(speaker, "ear")], hearing.acoustics
+        all_heads = Heard(hearing.frames, acoustics, ear.listen(hearing.frames.tdnn_input)).heads
         for take, frames in whole.words_alone() if source == "cut" else [(whole, slice(None))]:
             heads = [own.at(frames) for own in all_heads]
             slots = slots_of(take.attempts, take.alignment, heads)
@@ -137,14 +135,13 @@ def _shard_worker(job: Job) -> Worker:
                 ):
                     yield from [*_named("judge", found[0]), (MARGINS, found[1][None])]
         if source != "cut":
-            hearing = Hearing(store.frames(key), acoustics)
             for cases in stress_cases(whole, hearing.frames):
                 yield from _named("stress", cases)
         if source == "learners" and (features := Reading(hearing, whole.alignment).features):
             scores = Scores.of(
                 scorer_of.get(speaker, scorer).predict(features), features, 1, rubric
             )
-            row.update(words=list(scores.words.items()), phones=list(scores.phones.items()))
+            row["marks"] = [list(scores.words.items()), list(scores.phones.items())]
             yield from _named(key, slots)
 
     def process(shard: int, rows: Sequence[Row]) -> list[Row]:
@@ -160,7 +157,7 @@ def _shard_worker(job: Job) -> Worker:
 
 STEP = Step(
     stage=10,
-    inputs=("ear", "voices", "fillers", "scorer"),
+    inputs=("ear", "scorer"),
     found=(*TAKE_INPUTS, "ali"),
     options=lambda job: job.sections("listener", "seed"),
     run=_run,

@@ -1,8 +1,8 @@
-"""Train the scorer with iMSE, with its word, stress and phone heads.
+"""Train the scorer with iMSE, with its word and phone heads.
 
-It starts from the initial model's, or else is pretrained without ratings. It is an ensemble, and
-each member leaves one fold of the speakers out. An ensemble is also trained for each loss in
-scorer.baselines, for the evaluation to compare.
+It starts from the initial model's, or else, with few ratings, is pretrained without them. Each
+member of the ensemble leaves one fold of the speakers out. An ensemble is also trained for each
+loss in scorer.baselines, for the evaluation to compare.
 """
 
 from collections.abc import Sequence
@@ -20,12 +20,12 @@ from sse_py.model.folder import Model
 from sse_py.model.location import initial_model
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step, Worker
-from sse_py.recipe.lessons import LESSON_INPUTS, pretrained, read_lessons
+from sse_py.recipe.lessons import LESSON_INPUTS, pretrained, read_copies, read_lessons
 from sse_py.recipe.stores import read_examples
 from sse_py.tables.utterance import read_rubric
 from sse_py.train.examples import Example
 from sse_py.train.export import as_ensemble
-from sse_py.train.finer_labels import finer_source, learns_stress, stand_in_labels, with_labels
+from sse_py.train.finer_labels import finer_source, stand_in_labels, with_labels
 from sse_py.train.loop import use_one_thread
 from sse_py.train.losses import LOSSES
 from sse_py.train.members import folds_of, starting_point
@@ -47,7 +47,7 @@ def _run(job: Job) -> None:
     fold_of = _prepare(job)
     folds = sorted(set(fold_of.values()))
     run_shards(job, ({"fold": fold} for fold in folds), shard_size=1)
-    examples = _examples(job, "features")
+    examples = _examples(job)
     for loss in config.losses:
         alone = [Ensemble.load(job.scratch, f"trained {loss} {fold}") for fold in folds]
         _calibrated(alone, examples, fold_of, config.max_stretch).save(job.folder, loss)
@@ -55,20 +55,14 @@ def _run(job: Job) -> None:
 
 def _prepare(job: Job) -> dict[str, int]:
     """Write what all members share, and return each speaker's fold."""
-    config, examples, initial = job.config.scorer, _examples(job, "features"), _initial(job)
+    config, examples, initial = job.config.scorer, _examples(job), _initial(job)
     fold_of, source = folds_of(examples, config.folds), finer_source(examples, initial)
     if len(set(fold_of.values())) < 2:
         raise UserError("The scorer needs aligned, rated recordings of two speakers or more.")
-    trained = {
-        "folds": fold_of,
-        "finer_scores_from": source,
-        "scores_stress": learns_stress(examples, initial),
-    }
-    write_json(job.folder / "training.json", trained)
+    write_json(job.folder / "training.json", {"folds": fold_of, "finer_scores_from": source})
     if source != "ratings":
-        save_arrays(
-            stand_in_labels(examples + _examples(job, "perturbed"), initial), job.scratch / LABELS
-        )
+        copies = read_copies(job.inputs, (example.utterance for example in examples))
+        save_arrays(stand_in_labels(examples + copies, initial), job.scratch / LABELS)
     return fold_of
 
 
@@ -97,7 +91,11 @@ def _shard_worker(job: Job) -> Worker:
             starting_point(initial, fold, aspects)
             if initial
             else pretrained(
-                job.inputs, config, seed, job.scratch / f"pretraining {fold + 1}.safetensors"
+                job.inputs,
+                len(lessons.rated),
+                config,
+                seed,
+                job.scratch / f"pretraining {fold + 1}.safetensors",
             )
         )
         for loss in config.losses:
@@ -113,8 +111,8 @@ def _shard_worker(job: Job) -> Worker:
     return lambda _shard, rows: [train(**row) for row in rows]
 
 
-def _examples(job: Job, features: str) -> list[Example]:
-    return read_examples(job.inputs["data"], job.inputs[features], ["train"])
+def _examples(job: Job) -> list[Example]:
+    return read_examples(job.inputs["data"], job.inputs["features"], ["train"])
 
 
 def _initial(job: Job) -> Model | None:
@@ -124,7 +122,7 @@ def _initial(job: Job) -> Model | None:
 
 STEP = Step(
     stage=10,
-    inputs=("features", "perturbed", "anchor"),
+    inputs=("features", "scenes", "anchor"),
     found=LESSON_INPUTS,
     options=_options,
     run=_run,

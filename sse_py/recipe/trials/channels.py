@@ -11,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
+from sse_py.assess.scorer import Scorer
 from sse_py.audio.decode import load_audio
 from sse_py.core.files import file_digest, seed_of
-from sse_py.core.frames import SAMPLE_RATE
 from sse_py.encoders.devices import choose_device
 from sse_py.experiments import channels as conditions
 from sse_py.experiments.graders import read_graders
-from sse_py.experiments.mixture import TRANSCRIPTS, Trial, WatchedScorer, mixture_figures
+from sse_py.experiments.mixture import TRANSCRIPTS, Trial, mixture_figures
 from sse_py.experiments.shifts import (
     MISMATCHED,
     mismatched,
@@ -67,7 +67,8 @@ def measure(job: Job) -> tuple[dict[str, Trial], Row, Row]:
     test = list(spread(rated, job.config.evaluation.shifted_sample))
     swapped = dict(_wrong_prompts(test)) if _is_shifting(job) else {}
     work = [
-        *(_row(u, channel, channel, u) for u in test for channel in channels),
+        *(_row(u, "clean", "clean", u) for u in rated),
+        *(_row(u, name, name, u) for name in channels if name != "clean" for u in test),
         *(_row(test[row], MISMATCHED, "clean", other) for row, other in swapped.items()),
     ]
     if _is_shifting(job):
@@ -76,8 +77,9 @@ def measure(job: Job) -> tuple[dict[str, Trial], Row, Row]:
     trials = defaultdict(list)
     for row in run_encoder_shards(job, work):
         trials[row.pop("set")].append(Trial(**row))
-    figures = plain_figures(test, trials["clean"], rubric)
-    plain = {u.id: own for u, own in zip(test, trials["clean"], strict=True)}
+    figures = plain_figures(rated, trials["clean"], rubric)
+    plain = {u.id: own for u, own in zip(rated, trials["clean"], strict=True)}
+    trials["clean"] = [plain[utterance.id] for utterance in test]
     shifts: Row = {}
     if unfamiliar := trials.pop(UNFAMILIAR, None):
         shifts = shifted_figures(test, trials, list(swapped), rubric)
@@ -108,15 +110,13 @@ def _row(speech: Utterance, name: str, channel: str, prompt: Utterance) -> Row:
 
 
 def shard_worker(job: Job) -> Worker:
-    scorer = WatchedScorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
+    scorer = Scorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
     scorer.lexicon, channels = user_lexicon(job), _channels(job) | _unfamiliar(job)
 
     def score(row: Row) -> Row:
         rng = np.random.default_rng(seed_of(row["id"], row["channel"]))
         samples = channels[row["channel"]](load_audio(row["audio"]), rng)
-        trial = scorer.trial(
-            row["channel"], samples, row["text"], phones=row["phones"], sample_rate=SAMPLE_RATE
-        )
+        trial = Trial.run(scorer, row["channel"], samples, row["text"], row["phones"])
         return {"set": row["set"], **trial.model_dump()}
 
     return lambda _shard, rows: [score(row) for row in rows]

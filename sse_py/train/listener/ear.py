@@ -17,6 +17,7 @@ from torch.nn.utils.rnn import pad_sequence
 from sse_py.asr.rivals import BOUNDARY, NOTHING
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.config import ListenerConfig
+from sse_py.core.frames import Frames
 from sse_py.corpus.weights import by_weight
 from sse_py.model.listener import untrained_ear
 from sse_py.text.phones import PHONE_ID, SILENCE, without_stress
@@ -38,15 +39,17 @@ BATCH_FRAMES = 1500
 class Lesson:
     labels: list[int]
     frame_labels: np.ndarray
-    load_frames: Callable[[], np.ndarray]
-    weight: float = 1.0
+    load_frames: Callable[[], Frames]
+    weight: float
 
     @property
     def length(self) -> int:
         return len(self.frame_labels)
 
     @classmethod
-    def of(cls, take: Take, length: int, load_frames: Callable[[], np.ndarray]) -> "Lesson":
+    def of(
+        cls, take: Take, length: int, load_frames: Callable[[], Frames], weight: float
+    ) -> "Lesson":
         labels, frames = [BOUNDARY], np.full(length, SILENCE)
         for _, start, end in take.alignment.extras:
             frames[start:end] = UNKNOWN_FRAME
@@ -56,7 +59,7 @@ class Lesson:
             labels += [*own, BOUNDARY]
             for label, (start, end) in zip(own, attempt.spans, strict=True):
                 frames[start:end] = UNKNOWN_FRAME if label == ANY_PHONE else label
-        return cls(labels, frames, load_frames)
+        return cls(labels, frames, load_frames, weight)
 
 
 def train_ear(
@@ -66,9 +69,9 @@ def train_ear(
     seed: int,
     checkpoint: Path | None = None,
 ) -> Tdnn:
-    """`lessons` are by source. Each epoch draws from the native ones, of which there are many."""
+    """`lessons` are by kind. Each epoch draws from the native ones, of which there are many."""
     model = TrainableTdnn.of(untrained_ear(start))
-    frames = {source: sum(x.length * x.weight for x in own) for source, own in lessons.items()}
+    frames = {kind: sum(x.length * x.weight for x in own) for kind, own in lessons.items()}
     native_share = config.native_ratio * frames["learners"] / max(frames["native"], 1)
 
     def batches(rng: np.random.Generator) -> list[list[Lesson]]:
@@ -77,7 +80,9 @@ def train_ear(
         return batches_by_length(by_weight(weighted, rng), BATCH_FRAMES, rng)
 
     def loss_of(batch: list[Lesson]) -> Tensor:
-        inputs = pad_sequence([torch.from_numpy(lesson.load_frames()) for lesson in batch], True)
+        inputs = pad_sequence(
+            [torch.from_numpy(lesson.load_frames().tdnn_input) for lesson in batch], True
+        )
         present = pad_sequence([torch.ones(lesson.length) for lesson in batch], True)
         spiky, by_frame = model(inputs.float(), present)
         wanted = [torch.from_numpy(lesson.frame_labels) for lesson in batch]

@@ -22,7 +22,7 @@ LIMITS = np.linspace(0.2, 0.99, 80)
 
 
 @dataclass(frozen=True)
-class Heard:
+class Marked:
     """A learner's take, as a scorer and an ear that never learnt from its speaker found it."""
 
     take: Take
@@ -30,7 +30,7 @@ class Heard:
     scores: Scores
 
 
-def fit_markers(heard: Sequence[Heard], listener: Listener, seed: int) -> list[Perceptron]:
+def fit_markers(heard: Sequence[Marked], listener: Listener, seed: int) -> list[Perceptron]:
     """The phones' marker and the words'."""
     inputs, phones, words = [], [], []
     for own in heard:
@@ -59,7 +59,7 @@ def _fit(parts: Sequence[Inputs], marks: np.ndarray, seed: int) -> Perceptron:
     )
 
 
-def fit_limit(heard: Sequence[Heard], listener: Listener, false_flags: float) -> float:
+def fit_limit(heard: Sequence[Marked], listener: Listener, false_flags: float) -> float:
     """The lowest at which only this share of well-said words is flagged, for any reason."""
     doubts, policy = [], Policy()
     for own in heard:

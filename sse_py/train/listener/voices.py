@@ -5,22 +5,22 @@ A linear discriminant of the speakers then looks past the room, and its odds are
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
 
-from sse_py.audio.level import normalise
-from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES, Frames
+from sse_py.asr.alignment import Alignment
+from sse_py.core.frames import Frames
 from sse_py.model.voices import Voices, differences
-from sse_py.train.perturb import add_noise, coloured_noise, random_channel
 
 MIN_SPEAKERS, FOLDS = 40, 4
 """With fewer speakers, the odds cannot be trusted."""
-TURNS_EACH, MAX_TURN_FRAMES, MARGIN_FRAMES = 4, 4 * FRAME_RATE, 5
-CHANNEL_SHARE = 0.5
+TURNS_EACH = 4
 DIMENSIONS, SHRINKAGE, HALF_WEIGHT_SPREAD = 100, 0.01, 0.3
 PAIRS_A_CONVERSATION, WORD_COUNTS = 60, (1, 2, 4, 10)
+
+Turn = TypeVar("Turn")
 
 
 class Conversation(NamedTuple):
@@ -32,41 +32,23 @@ class Conversation(NamedTuple):
     """For each, [words, width + 1]: the sum of each word's frames, and their count."""
 
 
-def pair_up(keys: dict[str, list[str]], seed: int) -> Iterator[tuple[int, list[str]]]:
+def pair_up(talkers: Sequence[Sequence[Turn]], seed: int) -> Iterator[tuple[int, list[Turn]]]:
     """From each speaker's recordings, each conversation's fold and turns. None is used twice."""
-    rng, speakers = np.random.default_rng(seed), sorted(keys)
+    rng = np.random.default_rng(seed)
     for fold in range(FOLDS):
-        left = {s: rng.permutation(keys[s]).tolist() for s in speakers[fold::FOLDS]}
-        while len(ready := [s for s, own in left.items() if len(own) > 1]) > 1:
+        left = [[own[n] for n in rng.permutation(len(own))] for own in talkers[fold::FOLDS]]
+        while len(left := [own for own in left if own[1:]]) > 1:
             turns = []
-            for speaker in rng.choice(ready, 2, replace=False).tolist():
+            for speaker in rng.choice(len(left), 2, replace=False):
                 turns += left[speaker][:TURNS_EACH]
                 del left[speaker][:TURNS_EACH]
-            yield fold, rng.permutation(turns).tolist()
+            yield fold, turns
 
 
-def converse(
-    turns: Sequence[tuple[np.ndarray, np.ndarray]], rng: np.random.Generator
-) -> tuple[np.ndarray, list[np.ndarray]]:
-    """Join recordings in one room. Each comes with its words' spans, which are moved to match."""
-    pieces, moved, position = [], [], 0
-    for samples, spans in turns:
-        kept = spans[: max(np.searchsorted(spans[:, 1], spans[0, 0] + MAX_TURN_FRAMES), 1)]
-        wave, first = normalise(samples)[0], max(kept[0, 0] - MARGIN_FRAMES, 0)
-        cut = wave[first * FRAME_SAMPLES : (kept[-1, 1] + MARGIN_FRAMES) * FRAME_SAMPLES]
-        pause = int(rng.integers(FRAME_RATE // 2)) * FRAME_SAMPLES
-        pieces.append(np.pad(cut * 2 ** rng.uniform(-0.5, 0.5), (0, pause)))
-        moved.append(kept - first + position)
-        position += len(pieces[-1]) // FRAME_SAMPLES
-    joined = np.concatenate(pieces)
-    heard = add_noise(joined, coloured_noise(len(joined), rng), rng.uniform(20, 50))
-    return random_channel(heard, rng) if rng.random() < CHANNEL_SHARE else heard, moved
-
-
-def word_sums(frames: Frames, spans: np.ndarray, width: int) -> np.ndarray:
-    words = (frames.tdnn_input[a:b, :width] for a, b in (spans - frames.offset).clip(0).tolist())
-    rows = [[*word.sum(0, np.float32), len(word)] for word in words if len(word)]
-    return np.array(rows, np.float32).reshape(-1, width + 1)
+def word_sums(frames: Frames, alignment: Alignment, width: int) -> np.ndarray:
+    spans = (alignment.spans[alignment.words == word] for word in np.unique(alignment.words))
+    words = (frames.tdnn_input[own[0, 2] : own[-1, 3], :width] for own in spans)
+    return np.array([np.r_[word.sum(0, np.float32), len(word)] for word in words], np.float32)
 
 
 def fit_voices(conversations: Sequence[Conversation], seed: int) -> Voices:
@@ -114,4 +96,8 @@ def _pairs(
         count = rng.choice(WORD_COUNTS)
         words = turns[chosen][rng.integers(max(len(turns[chosen]) - count, 0) + 1) :][:count]
         if rest:
-            yield words.sum(0), np.concatenate(rest[: rng.integers(1, TURNS_EACH)]).sum(0), differs
+            yield (
+                words.sum(0),
+                np.concatenate(rest[: rng.integers(1, 2 * TURNS_EACH)]).sum(0),
+                differs,
+            )

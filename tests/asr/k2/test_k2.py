@@ -66,13 +66,16 @@ def test_k2_and_kaldi_decoder_find_paths_of_equal_score(seed):
     words = [[tuple(rng.choice(PHONES[1:], rng.integers(1, 5)))] for _ in range(8)]
     said = [phone for i in rng.integers(0, 8, 9) for phone in (*words[i][0], rng.choice(PHONES))]
     scores = emission_scores(heard(" ".join(said), seed=seed), costs)
-    graphs = [reading_graph(words, costs), strict_graph(words)]
+    graphs = [reading_graph(words, costs), strict_graph(words, costs)]
     for graph, path in zip(graphs, k2_search.best_paths(graphs, scores), strict=True):
         assert path.score == pytest.approx(search.best_path(graph, scores).score, abs=0.01)
 
 
 def test_neither_search_finds_a_path_that_cannot_fit():
-    graph, scores = strict_graph(CAT), emission_scores(heard("K", frames=4), AlignConfig())
+    graph, scores = (
+        strict_graph(CAT, AlignConfig()),
+        emission_scores(heard("K", frames=4), AlignConfig()),
+    )
     assert k2_search.best_paths([graph], scores) == [None]
     assert search.best_path(graph, scores) is None
 
