@@ -5,6 +5,8 @@ import os
 
 import pytest
 
+import sse_py
+
 os.environ.setdefault("HF_HUB_DISABLE_PROGRESS_BARS", "1")
 
 if importlib.util.find_spec("hypothesis"):
@@ -16,9 +18,7 @@ if importlib.util.find_spec("hypothesis"):
 
 @pytest.fixture(scope="session")
 def scorer():
-    from sse_py import Scorer
-
-    return Scorer.load()
+    return sse_py.Scorer.load()
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -11,10 +11,12 @@ parse_options "usage: utils/setup.sh
 Builds .venv/main and, where that has no k2, .venv/k2. See docs/setup.md." "" "$@"
 
 pins=$SSE_ROOT/utils/requirements
+# The newest that PyPI's k2 runs on.
+k2_version=3.11
 
 # usage: sources_of NAME   An environment is rebuilt when this changes.
 sources_of() {
-  local files=("$pins/main.txt" "$SSE_ROOT/pyproject.toml")
+  local files=("$pins/main.txt" "$SSE_ROOT/pyproject.toml" "$SSE_ROOT/.python-version")
   [[ $1 == main ]] || files=("$pins/k2-env.txt" "$pins/k2.txt")
   echo "$SSE_ROOT $(cat "${files[@]}" | cksum)"
 }
@@ -23,12 +25,12 @@ is_current() {
   [[ -x $SSE_ENVS/$1/bin/python && $(cat "$SSE_ENVS/$1/built-from" 2>/dev/null) == "$(sources_of "$1")" ]]
 }
 
-# usage: build NAME
+# usage: build NAME PYTHON
 build() {
   local env=$SSE_ENVS/$1 sources
   sources=$(sources_of "$1")
   echo "Building $env, which takes a few minutes." >&2
-  "$python" -m venv --clear "$env"
+  "$2" -m venv --clear "$env"
   "install_$1" "$env/bin/python" -m pip install --quiet --disable-pip-version-check >&2
   echo "$sources" >"$env/built-from"
 }
@@ -42,18 +44,26 @@ install_k2() {
   "$@" --no-deps --requirement "$pins/k2.txt"
 }
 
-build_main() { build main; }
-build_k2() { build k2; }
+build_main() { build main "$main_base"; }
+build_k2() { build k2 "${k2_base:-$(needed_python "$k2_version")}"; }
 lacks_main() { [[ $SSE_PYTHON == "$SSE_ENVS/main/bin/python" ]] && ! is_current main; }
 lacks_k2() { [[ $(k2_python) == "$SSE_ENVS/k2/bin/python" ]] && ! is_current k2; }
 pypi_has_k2() { [[ $(uname -sm) == "Linux x86_64" ]]; }
 
-if lacks_main || { lacks_k2 && pypi_has_k2; }; then
-  python=$(python_of 3.11) || {
-    echo "Set-up needs Python 3.11, the newest that PyPI's k2 runs on, and could not fetch it." \
-      "Check the network, or put python3.11, uv or micromamba on PATH. See docs/setup.md." >&2
-    exit 1
+# usage: needed_python VERSION
+needed_python() {
+  python_of "$1" || {
+    echo "Set-up needs Python $1, and could not fetch it." \
+      "Check the network, or put python$1, uv or micromamba on PATH. See docs/setup.md." >&2
+    return 1
   }
+}
+
+if lacks_main; then
+  main_base=$(needed_python "$(<"$SSE_ROOT/.python-version")")
+fi
+if lacks_k2 && pypi_has_k2; then
+  k2_base=$(needed_python "$k2_version")
 fi
 if lacks_main && lacks_k2 && pypi_has_k2; then
   side_by_side build_main build_k2

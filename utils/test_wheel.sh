@@ -14,7 +14,7 @@ uv() { "$SSE_PYTHON" -m uv --quiet "$@"; }
 # Compiled dependencies follow a new Python by some months.
 newest_python() {
   local version
-  for version in 3.{20..11}; do
+  for version in 3.{20..14}; do
     uv pip compile --python-version "$version" --only-binary :all: pyproject.toml &>/dev/null &&
       python_of "$version" && return
   done
@@ -33,7 +33,7 @@ install() {
 
 "$SSE_PYTHON" -m hatchling build -t wheel -d "$SSE_INSTALLS" >/dev/null
 newest=$(newest_python)
-oldest=$(python_of 3.11)
+oldest=$(python_of "$(<.python-version)")
 install newest "$newest" highest
 install lowest "$oldest" lowest-direct
 OMP_NUM_THREADS=1 "$SSE_PYTHON" -m pytest --timeout 600 tests/wheel "$@"

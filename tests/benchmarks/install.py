@@ -18,7 +18,7 @@ PLATFORMS = {
     "Windows": ["win_amd64"],
     "Linux on Arm": [f"manylinux{v}_aarch64" for v in ("2014", "_2_17", "_2_26", "_2_27", "_2_28")],
 }
-PYTHONS = ["3.11", "3.14"]
+PYTHONS = ["3.14"]
 # It scores a file, and prints the bytes of all the HTTP answers that that took.
 COUNT_DOWNLOADS = """
 import sys, huggingface_hub
