@@ -11,7 +11,7 @@ if TYPE_CHECKING:
 
 # ONNX Runtime and Hugging Face's libraries report their use unless told not to before they load.
 os.environ.update(ORT_DISABLE_TELEMETRY="1", HF_HUB_DISABLE_TELEMETRY="1")
-# Some proxies of the hub advise a timeout of decades, which overflows httpcore2's wait for a socket.
+# Some proxies of the hub advise a timeout of decades, which overflows httpcore2's wait to connect.
 if float(os.environ.get("HF_HUB_ETAG_TIMEOUT") or 0) > 86400:
     os.environ["HF_HUB_ETAG_TIMEOUT"] = "86400"
 

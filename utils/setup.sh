@@ -45,7 +45,7 @@ install_k2() {
 }
 
 build_main() { build main "$main_base"; }
-build_k2() { build k2 "${k2_base:-$(needed_python "$k2_version")}"; }
+build_k2() { build k2 "$k2_base"; }
 lacks_main() { [[ $SSE_PYTHON == "$SSE_ENVS/main/bin/python" ]] && ! is_current main; }
 lacks_k2() { [[ $(k2_python) == "$SSE_ENVS/k2/bin/python" ]] && ! is_current k2; }
 pypi_has_k2() { [[ $(uname -sm) == "Linux x86_64" ]]; }
@@ -62,10 +62,8 @@ needed_python() {
 if lacks_main; then
   main_base=$(needed_python "$(<"$SSE_ROOT/.python-version")")
 fi
-if lacks_k2 && pypi_has_k2; then
-  k2_base=$(needed_python "$k2_version")
-fi
 if lacks_main && lacks_k2 && pypi_has_k2; then
+  k2_base=$(needed_python "$k2_version")
   side_by_side build_main build_k2
 elif lacks_main; then
   build_main
@@ -76,5 +74,6 @@ if lacks_k2; then
     echo "PyPI has k2 for Linux on x86-64 only. Install k2 and set K2_PYTHON: docs/setup.md." >&2
     exit 1
   fi
+  k2_base=$(needed_python "$k2_version")
   build_k2
 fi

@@ -20,7 +20,6 @@ NO_WORD = -1
 
 MAX_SKIP, MAX_REPEAT = 5, 3
 FORCED_FRAMES = 3
-NEVER = -1e3
 # So wide that a sentence is searched exactly. The cap keeps a long reading's time linear.
 ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 400
 
@@ -106,7 +105,7 @@ def reading_graph(words: Words, costs: AlignConfig, has_talk: bool = False) -> P
 
     Other speech leads to a gap's `detour` twin, from which no word can be skipped. So a badly
     pronounced word cannot be explained away as an insertion and an omission. Talk is cheaper, but
-    runs only from one pause to another, and words may be skipped after it at a cost.
+    runs from one break to another, and words may be skipped after it at a cost.
     """
 
     phones_before = [0, *accumulate(len(ways[0]) for ways in words)]
@@ -124,6 +123,11 @@ def reading_graph(words: Words, costs: AlignConfig, has_talk: bool = False) -> P
             entries = [(gap, costs.talk_start), (detour, costs.talk_start)]
             exits = [(detour, 0.0), (gap, costs.skip_after_talk)]
             graph.add_unit(Unit(NO_WORD, TALK), entries, exits, edge=BREAK)
+    # A pause may lead further back. Or else a restart would be a chain of words that nobody said.
+    for index in range(MAX_REPEAT + 1, len(gaps) * has_talk):
+        cost = costs.repeat + costs.further_repeat * MAX_REPEAT
+        entries = [(side[index], cost) for side in (gaps, detours)]
+        graph.add_unit(Unit(NO_WORD, SILENCE), entries, [(gaps[index - MAX_REPEAT], 0.0)])
     # Longer jumps, such as a missed line, pass through one shared pause. The size stays linear.
     jumps = []
     if len(words) > (MAX_REPEAT if has_talk else MAX_SKIP):

@@ -6,6 +6,7 @@ and every suffix at each frame, a rival needs only its one new phone searched.
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -129,7 +130,10 @@ def _window_leads(heads: Heads, labels: list[int], own: slice) -> Leads:
     before, with_label, past_label = before[..., own], after[..., own], after[..., 1:][..., own]
     sums = forward.sums[:, :, None, :BOUNDARY]
     # [frames, heads, labels, phones]: a prefix, then any phone that ends at that frame.
-    held = np.maximum.accumulate((before[..., None] - sums)[:-shortest])
+    held = (before[..., None] - sums)[:-shortest]
+    # NumPy's `accumulate` is not vectorised, and is slower than this over such wide rows.
+    for earlier, row in pairwise(held):
+        np.maximum(row, earlier, out=row)
     held += sums[shortest:]
     swapped, added = (
         (held + rest[shortest:, ..., None]).max(0) for rest in (past_label, with_label)

@@ -9,7 +9,6 @@ from sse_py.asr.phrases import phrases_in, within
 from sse_py.asr.prompt_graph import (
     ALIGNMENT_BEAM,
     MAX_ACTIVE_STATES,
-    NEVER,
     PromptGraph,
     Words,
     emission_scores,
@@ -21,6 +20,9 @@ from sse_py.core.config import AlignConfig
 from sse_py.text.phones import PHONES, SILENCE
 
 FRAMES_A_CALL = 10
+FEW_WORDS, MOST_WORDS = 5, 0.8
+"""A count, and a share."""
+NEVER = -1e3
 
 
 def align_reading(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignment:
@@ -48,11 +50,21 @@ def find_said(
     scores[is_filler, SILENCE] = best[is_filler] + costs.filler_lead
     phrases = phrases_in(ear)
     talk = np.maximum(best - costs.talk, scores[:, SILENCE])
-    breaks = np.where(within(phrases, len(scores)), NEVER, scores[:, SILENCE])
-    # A recording may start or end in the middle of talk.
-    breaks[[0, -1]] = talk[[0, -1]]
     graph = reading_graph(words, costs, has_talk=len(phrases) > 1)
-    return _search(graph, np.column_stack([scores, talk, breaks]))
+
+    def search(in_phrase: np.ndarray | float) -> Said:
+        breaks = np.where(within(phrases, len(scores)), in_phrase, scores[:, SILENCE])
+        # A recording may start or end in the middle of talk.
+        breaks[[0, -1]] = talk[[0, -1]]
+        return _search(graph, np.column_stack([scores, talk, breaks]))
+
+    said = search(NEVER)
+    if len(phrases) > 1 and len(said.tries) < min(len(words) / 2, FEW_WORDS):
+        # Talk may run into the reading. Always to allow that would let it supply chance words.
+        joined = search(talk - costs.talk_start)
+        if len({own[0][0] for own in joined.tries}) >= MOST_WORDS * len(words):
+            return joined
+    return said
 
 
 def _search(graph: PromptGraph, scores: np.ndarray) -> Said:

@@ -19,6 +19,7 @@ from sse_py.features.analysis import Heard
 from sse_py.model.folder import Model
 from sse_py.model.prompt_match import match_evidence
 from sse_py.text.prompt import PromptWord, bare
+from sse_py.text.usage import rank_of
 
 MAX_UNWRITTEN_FRAMES = 2 * FRAME_RATE
 """Of speech at a stretch, and less in a short answer. Whisper leaves out a restart on purpose."""
@@ -124,7 +125,7 @@ def _fits(
     if not (tried := [attempt.index for turn in passage for attempt in turn.attempts]):
         return True
     words, heard = prompt[min(tried) : max(tried) + 1], whole.at(_frames_of(passage))
-    if sum(word.guessed for word in words) > 1:
+    if sum(rank_of(bare(word.text).lower()) is None for word in words) > 1:
         return False
     ways = [word.pronunciations for word in words]
     found = match_evidence(

@@ -119,7 +119,7 @@ class TimedReading(BaseModel):
     percent_correct: float
 
     @classmethod
-    def of(cls, seconds: float, attempted: int, correct: int) -> "TimedReading":
+    def of(cls, seconds: float, attempted: int, correct: int) -> TimedReading:
         return cls(
             # To a tenth, as it is shown, so that a rate can be checked by hand.
             seconds=round(seconds, 1),

@@ -42,7 +42,9 @@ def slips_in(prompt: Prompt, ranking: Ranking, sure: float) -> dict[int, Slip]:
 
 
 def _sound_alike(one: Prompt, other: Prompt) -> bool:
-    return len(one.words) == len(other.words) and all(map(_share, one.words, other.words))
+    return len(one.words) == len(other.words) and all(
+        map(_share, one.words, other.words, strict=True)
+    )
 
 
 def _share(one: PromptWord, other: PromptWord) -> bool:

@@ -30,6 +30,8 @@ class Evidence:
     novelty: float = 0.0
     answer: Amount | None = None
     """For speech without a prompt."""
+    is_mostly_other: bool = False
+    """Whether the reader says more besides the text than of it. The score is then of a scrap."""
     has_rival: bool = False
     """Whether another voice reads so much that the reading may be theirs."""
     is_unclear: bool = False
@@ -48,10 +50,6 @@ class Verdict:
     status: Status
     reasons: list[Reason]
     scores: Literal["model", "lowest", "none"]
-
-    @property
-    def is_refusal(self) -> bool:
-        return reasons.OFF_PROMPT in self.reasons
 
 
 def decide(evidence: Evidence, policy: Policy, review_rate: float) -> Verdict:
@@ -100,5 +98,6 @@ def _is_reading(evidence: Evidence, policy: Policy, in_bad_audio: bool) -> bool:
     """One that fails the prompt check narrowly, or in bad audio, is saved by a fair score."""
     if evidence.score is None:
         return False
-    has_excuse = in_bad_audio or evidence.match >= policy.borderline_match
+    is_narrow = evidence.match >= policy.borderline_match and not evidence.is_mostly_other
+    has_excuse = in_bad_audio or is_narrow
     return evidence.match >= 0 or (has_excuse and evidence.score > policy.fair_score)

@@ -41,6 +41,7 @@ def weigh(
         english=part.english,
         novelty=model.trust.novelty(heard.frames),
         answer=None if confidence is None else _amount(found, part, recording),
+        is_mostly_other=found.spoken_frames[1] > found.spoken_frames[0],
         has_rival=part.timeline.has_rival,
         is_unclear=part.is_unclear,
         is_cut_off=part.is_cut_off,

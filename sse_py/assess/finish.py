@@ -96,11 +96,11 @@ class Examiner:
     def _look_closer(
         self, evidence: Evidence, recording: Recording, segments: Sequence[Segment]
     ) -> Evidence:
-        """Whether there is speech at all and, if it would be refused, whether it is English."""
+        """Whether there is speech at all and, if there is enough, whether it is English."""
         speech, policy = [segment for segment in segments if segment.is_speech], self.model.policy
         evidence = replace(evidence, has_speech=bool(speech))
-        is_enough = speech_seconds(recording.heard.acoustics.posteriors) >= policy.language_seconds
-        if is_enough and decide(evidence, policy, self.review_rate).is_refusal:
+        seconds = speech_seconds(recording.heard.acoustics.posteriors)
+        if speech and seconds >= policy.language_seconds:
             return replace(
                 evidence, english=self.english_in(np.concatenate([s.wave for s in speech]))
             )

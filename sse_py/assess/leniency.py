@@ -36,7 +36,7 @@ class Leniency:
     @classmethod
     def of(
         cls, prompt: Sequence[PromptWord], reading: Reading, loud_edges: tuple[bool, bool]
-    ) -> "Leniency":
+    ) -> Leniency:
         found, posteriors = reading.alignment, reading.hearing.acoustics.posteriors
         if not len(found.spans):
             return cls(list(prompt), set(), (False, False))

@@ -47,7 +47,7 @@ class Part:
     english: float = 1.0
 
     @classmethod
-    def of(cls, timeline: Timeline, timed: float | None = None) -> "Part":
+    def of(cls, timeline: Timeline, timed: float | None = None) -> Part:
         is_own, told = timeline.readers_frames(), timeline.attempts("telling")
         read, tries = timeline.attempts("reading"), timeline.attempts("reading", "telling")
         if timed and read:

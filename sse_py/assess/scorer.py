@@ -167,7 +167,7 @@ class Scorer:
             return self._transcriber().english_in(wave) if self._checks_language else 1.0
         except UserError as error:
             self._checks_language = False
-            log.warning("refused readings are not checked for their language. %s", error)
+            log.warning("doubtful readings are not checked for their language. %s", error)
             return 1.0
 
     def _transcriber(self) -> Transcriber:

@@ -44,4 +44,4 @@ def hear_stress(attempts: Sequence[Attempt], frames: Frames, network: Perceptron
         ]
         right[word.attempt] = min(right[word.attempt], shares[may].sum())
     scores = WRONG_STRESS + (WORD_SCALE.high - WRONG_STRESS) * right
-    return list(map(Stress, map(tuple, expected), heard, scores.tolist()))
+    return list(map(Stress, map(tuple, expected), heard, scores.tolist(), strict=True))

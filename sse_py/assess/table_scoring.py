@@ -67,7 +67,7 @@ class TableScoring:
             assessment.to_json()  # one that cannot be written must fail here, and not the run
         except RecordingError as error:
             assessment = self._failure(row, error)
-        except (UserError, CancelledError):  # these concern the whole run
+        except UserError, CancelledError:  # these concern the whole run
             raise
         except Exception as error:
             cause = f"The scorer failed at this recording, with {error!r:.300}."

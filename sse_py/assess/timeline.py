@@ -52,7 +52,7 @@ class Timeline:
     @classmethod
     def of(
         cls, prompt: Sequence[PromptWord], heard: Heard, fillers: np.ndarray, costs: AlignConfig
-    ) -> "Timeline":
+    ) -> Timeline:
         """All of it is in one voice, until `turns.with_voices` says otherwise."""
         ear, ways = heard.ear.posteriors[:, : len(PHONES)], [w.pronunciations for w in prompt]
         said = find_said(ways, heard.acoustics.chain, ear, fillers, costs)

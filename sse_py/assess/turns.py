@@ -17,6 +17,8 @@ from sse_py.model.voices import Voices
 
 STALL_FRAMES = 3 * FRAME_RATE // 2
 ENOUGH_SPEECH_FRAMES = 4 * FRAME_RATE
+SAME_WORDS_ODDS = 1.0
+"""Two voices sound more alike in the same words, and the odds were fitted on different ones."""
 
 
 def with_voices(timeline: Timeline, heard: Heard, voices: Voices, policy: Policy) -> Timeline:
@@ -24,7 +26,7 @@ def with_voices(timeline: Timeline, heard: Heard, voices: Voices, policy: Policy
     if not timeline.turns[1:] or not timeline.said.tries:
         return timeline
     near = [turn for turn in timeline.turns if turn.role == "reading"]
-    labels = voices.group(heard.frames, spans_of(near), _costs(near, policy)).tolist()
+    labels = _labels(near, heard, voices, policy)
     words: dict[int, set[int]] = {}
     for label, turn in zip(labels, near, strict=True):
         for attempt in turn.attempts:
@@ -41,6 +43,26 @@ def with_voices(timeline: Timeline, heard: Heard, voices: Voices, policy: Policy
     has_rival = any(len(own) >= policy.rival_share * most for own in words.values())
     turns = [changed.get(turn.start, turn) for turn in timeline.turns]
     return replace(timeline.with_turns(turns), has_rival=has_rival)
+
+
+def _labels(turns: Sequence[Turn], heard: Heard, voices: Voices, policy: Policy) -> list[int]:
+    """Two readings are weighed whole, since a phrase of each says too little."""
+    if again := _second_reading(turns, policy):
+        first, second = np.split(spans_of(turns), [again])
+        if voices.odds_of_another(heard.frames, first, second) + SAME_WORDS_ODDS > 0:
+            return [number >= again for number in range(len(turns))]
+    return voices.group(heard.frames, spans_of(turns), _costs(turns, policy)).tolist()
+
+
+def _second_reading(turns: Sequence[Turn], policy: Policy) -> int | None:
+    """The first turn that starts over, once most of the words have been tried."""
+    words = [{attempt.index for attempt in turn.attempts} for turn in turns]
+    every, tried = set[int]().union(*words), set[int]()
+    for number, own in enumerate(words):
+        if min(every) in own and len(tried) >= max(policy.reader_share * len(every), 2):
+            return number
+        tried |= own
+    return None
 
 
 def _anothers(turn: Turn, attempts: Sequence[Attempt], heard: Heard, policy: Policy) -> Turn:

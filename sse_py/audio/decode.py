@@ -71,7 +71,7 @@ def probe(path: Path) -> tuple[int, int]:
     """The sample rate and channel count of a file that `load_audio` can read."""
     with _open(read_audio_file(path)) as container:
         stream = _main_track(container)
-        return stream.sample_rate, stream.channels
+        return stream.cctx.sample_rate, stream.cctx.channels
 
 
 def creation_time(data: bytes) -> str:
@@ -109,8 +109,10 @@ class Resampler:
     def accept(self, array: np.ndarray) -> np.ndarray:
         if self._rate < 1000:
             raise RecordingError("bad_audio", "An array needs its sample_rate, in Hz.")
-        if not isinstance(array, np.ndarray) or array.ndim != 1 or array.dtype.kind not in "fiu":
+        is_samples = isinstance(array, np.ndarray) and array.dtype.kind in "fiu"
+        if not is_samples or not array.ndim or array.size != len(array):
             raise RecordingError("bad_audio", "Give a NumPy array of one channel's samples.")
+        array = array.ravel()
         self._count += len(array)
         _check_length(self._count / self._rate)
         samples = _finite(_as_floats(array))
@@ -222,7 +224,7 @@ class _Track:
             if packet.pts is not None and packet.time_base:
                 end = float((packet.pts + (packet.duration or 0)) * packet.time_base)
                 self.last_time = max(self.last_time, end)
-            if packet.stream.index != self._stream.index:
+            if packet.stream_index != self._stream.index:
                 continue
             try:
                 yield from self._decode(packet)

@@ -14,7 +14,7 @@ from numpy.lib.stride_tricks import sliding_window_view
 from sse_py.core.cancelling import checkpoint
 from sse_py.core.files import package_file
 from sse_py.core.frames import Arrays
-from sse_py.core.layers import convolve, relu, sigmoid
+from sse_py.core.layers import convolve, product, relu, sigmoid
 
 CHUNK, CONTEXT, CHUNKS_A_BLOCK = 512, 64, 32
 WINDOW, HOP = 256, 128
@@ -42,9 +42,10 @@ def _encode(chunks: np.ndarray, weights: Arrays) -> np.ndarray:
     """Each chunk's input to the recurrent gates."""
     padded = np.pad(chunks, [(0, 0), (0, CONTEXT)], "reflect")
     windows = np.ascontiguousarray(sliding_window_view(padded, WINDOW, axis=1)[:, ::HOP])
-    hidden = np.hypot(*np.split(windows @ weights["stft.forward_basis_buffer"][:, 0].T, 2, axis=2))
+    real, imaginary = np.split(product(windows, weights["stft.forward_basis_buffer"][:, 0]), 2, 2)
+    hidden = np.sqrt(real**2 + imaginary**2)
     for number, stride in enumerate(STRIDES):
-        hidden = relu(convolve(hidden, weights, f"encoder.{number}.reparam_conv")[:, ::stride])
+        hidden = relu(convolve(hidden, weights, f"encoder.{number}.reparam_conv", stride))
     bias = weights["decoder.rnn.bias_ih"] + weights["decoder.rnn.bias_hh"]
     return np.asarray(hidden[:, 0] @ weights["decoder.rnn.weight_ih"].T + bias)
 

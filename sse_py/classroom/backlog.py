@@ -74,7 +74,7 @@ class Backlog:
             self._store.keep_assessment(reading, self._assess(reading))
         except CancelledError:
             self._store.count_try(reading.id, -1)
-        except (NotFoundError, StoreError):
+        except NotFoundError, StoreError:
             raise
         except Exception:
             log.exception("reading %d could not be scored", reading.id)

@@ -24,7 +24,7 @@ class Name:
     doubtful: frozenset[str] = frozenset()
 
     @classmethod
-    def of(cls, part: str, register: Register) -> "Name":
+    def of(cls, part: str, register: Register) -> Name:
         pieces, pupil = tuple(name_pieces(part)), register.find(spellings_in(part))
         apart = {register.find([piece]) for piece in pieces} - {""}
         if pupil in apart and len(apart) > 1:
@@ -44,7 +44,7 @@ class Name:
     def is_new(self) -> bool:
         return bool(self.pieces) and not self.pupil
 
-    def without(self, words: Collection[str], register: Register) -> "Name":
+    def without(self, words: Collection[str], register: Register) -> Name:
         if self.pupil or not words:
             return self
         rests = (_WORD.sub(lambda w: w[0] * (pupil_key(w[0]) not in words), p) for p in self.pieces)

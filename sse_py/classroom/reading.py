@@ -47,7 +47,7 @@ class Details:
     passage: str
     timed: float | None
 
-    def has_task_of(self, other: "Details") -> bool:
+    def has_task_of(self, other: Details) -> bool:
         return (self.passage, self.timed) == (other.passage, other.timed)
 
 

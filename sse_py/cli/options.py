@@ -9,7 +9,7 @@ if TYPE_CHECKING:
     from sse_py.assess.scorer import Scorer
 
 
-def load_scorer(args: Namespace) -> "Scorer":
+def load_scorer(args: Namespace) -> Scorer:
     # Imported late, so that a wrong call is refused before the model's libraries load.
     from sse_py.assess.scorer import Scorer
 

@@ -93,7 +93,7 @@ def _check_outputs(args: Namespace, rows: list[TableRow]) -> None:
             outputs.refuse_to_replace(path, outputs.is_textgrid)
 
 
-def _score_table(args: Namespace, rows: list[TableRow], scorer: "Scorer") -> int:
+def _score_table(args: Namespace, rows: list[TableRow], scorer: Scorer) -> int:
     from sse_py.assess.table_scoring import TableScoring
 
     statuses: Counter[str] = Counter()
@@ -110,7 +110,7 @@ def _score_table(args: Namespace, rows: list[TableRow], scorer: "Scorer") -> int
     return int("error" in statuses)
 
 
-def _write_outputs(args: Namespace, assessments: Iterable[Assessment], scorer: "Scorer") -> None:
+def _write_outputs(args: Namespace, assessments: Iterable[Assessment], scorer: Scorer) -> None:
     """Each output goes through `assessments` anew."""
     if args.out:
         write_results_file(args.out, assessments, scorer.rubric.aspects)
@@ -125,7 +125,7 @@ def _write_outputs(args: Namespace, assessments: Iterable[Assessment], scorer: "
                 write_textgrid(assessment, path)
 
 
-def _write_speakers(path: Path, assessments: Iterable[Assessment], scorer: "Scorer") -> None:
+def _write_speakers(path: Path, assessments: Iterable[Assessment], scorer: Scorer) -> None:
     from sse_py.assess.speakers import grade_speaker
 
     responses: dict[str, list[Assessment]] = defaultdict(list)

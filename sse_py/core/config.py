@@ -2,7 +2,6 @@
 
 import tomllib
 from collections.abc import Sequence
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
@@ -148,7 +147,7 @@ class AlignConfig(Section):
     skip_after_talk: NonNegativeFloat = 30.0
     filler_lead: NonNegativeFloat = 0.1
     ear_share: Share = 0.5
-    ear_floor: PositiveFloat = 9.0
+    ear_floor: PositiveFloat = 8.5
 
 
 class PseudoConfig(Section):
@@ -311,16 +310,20 @@ class Config(Section):
         for role in roles:
             name, download = USUAL_SOURCES[role]
             own, kind = paths.get(role) or [], corpus.kind if role == "rated" else None
-            usual = partial(CorpusSource, role=role, kind=kind, download=download)
+            usual = {"role": role, "kind": kind, "download": download}
             given = [
-                usual(name=f"{name}{number + 1 if number else ''}", path=path)
+                CorpusSource.model_validate(
+                    usual | {"name": f"{name}{number + 1 if number else ''}", "path": path}
+                )
                 for number, path in enumerate([own] if isinstance(own, str) else own)
             ]
             is_local = given or (role == "rooms" and corpus.native_path)
             listed = given + [
                 s for s in self.corpora if s.role == role and (s.path or not is_local)
             ]
-            found += listed or ([usual(name=name)] if download else [])
+            found += listed or (
+                [CorpusSource.model_validate(usual | {"name": name})] if download else []
+            )
         return found
 
 

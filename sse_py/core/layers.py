@@ -8,19 +8,26 @@ Weights = Mapping[str, np.ndarray]
 
 
 def linear(values: np.ndarray, weights: Weights, name: str) -> np.ndarray:
-    return values @ weights[f"{name}.weight"].swapaxes(-1, -2) + _row(weights[f"{name}.bias"])
+    return product(values, weights[f"{name}.weight"]) + _row(weights[f"{name}.bias"])
 
 
-def convolve(values: np.ndarray, weights: Weights, name: str) -> np.ndarray:
+def product(values: np.ndarray, weight: np.ndarray) -> np.ndarray:
+    """NumPy would multiply each matrix of a stack apart, which is slow where they are small."""
+    if weight.ndim > 2:
+        return values @ weight.swapaxes(-1, -2)
+    rows = values.reshape(-1, values.shape[-1]) @ weight.T
+    return rows.reshape(*values.shape[:-1], len(weight))
+
+
+def convolve(values: np.ndarray, weights: Weights, name: str, stride: int = 1) -> np.ndarray:
     """Over the axis before the last, with zeros beyond its ends."""
     kernel = weights[f"{name}.weight"]
     length, taps = values.shape[-2], kernel.shape[-1]
     margin = taps // 2
     padded = np.pad(values, [*[(0, 0)] * (values.ndim - 2), (margin, margin), (0, 0)])
-    shifted = [padded[..., tap:, :][..., :length, :] for tap in range(taps)]
-    windows = np.stack(shifted, axis=-1).reshape(*values.shape[:-1], -1)
-    matrix = kernel.reshape(*kernel.shape[:-2], -1).swapaxes(-1, -2)
-    return windows @ matrix + _row(weights[f"{name}.bias"])
+    shifted = [padded[..., tap:, :][..., :length:stride, :] for tap in range(taps)]
+    windows = np.stack(shifted, axis=-1).reshape(*shifted[0].shape[:-1], -1)
+    return product(windows, kernel.reshape(*kernel.shape[:-2], -1)) + _row(weights[f"{name}.bias"])
 
 
 def layer_norm(values: np.ndarray, weights: Weights, name: str) -> np.ndarray:

@@ -1,6 +1,6 @@
-"""Recordings are worked on side by side, one thread each.
+"""Recordings, and their segments, are worked on side by side, one thread each.
 
-That is faster than threads inside one recording, and it does not collapse on a busy machine.
+That is faster than threads inside one product, and it does not collapse on a busy machine.
 """
 
 import threading
@@ -31,9 +31,11 @@ def worker_count() -> int:
     return min(int(cpu_count()), MAX_WORKERS)
 
 
-def side_by_side(work: Callable[[Item], Result], items: Iterable[Item]) -> Iterator[Result]:
+def side_by_side(
+    work: Callable[[Item], Result], items: Iterable[Item], most: int = MAX_WORKERS
+) -> Iterator[Result]:
     """The results in order. If the caller stops early, the work in hand is called off."""
-    workers, stopped = worker_count(), threading.Event()
+    workers, stopped = min(worker_count(), most), threading.Event()
     pending: deque[Future[Result]] = deque()
 
     def run(item: Item) -> Result:

@@ -8,6 +8,7 @@ from sse_py.core.config import CorpusConfig, CorpusSource
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of, seed_of
 from sse_py.core.rubric import Rubric
+from sse_py.core.threads import side_by_side
 from sse_py.corpus.importers import import_corpus, kind_of
 from sse_py.corpus.validation import Findings, audio_digest
 from sse_py.tables.corpus import Corpus
@@ -23,7 +24,9 @@ class Imported:
 
     def fingerprint(self) -> str:
         rubric = self.corpus.rubric
-        rows = [digest_of([asdict(u), audio_digest(u)]) for u in self.corpus.utterances]
+        utterances = self.corpus.utterances
+        pairs = zip(utterances, side_by_side(audio_digest, utterances), strict=True)
+        rows = [digest_of([asdict(utterance), audio]) for utterance, audio in pairs]
         return digest_of([rows, self.corpus.faults, rubric and rubric.model_dump()])
 
     def problems(self, findings: Findings, limit: float) -> str:

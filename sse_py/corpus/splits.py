@@ -37,6 +37,11 @@ def hold_out(
     chosen = {u.speaker for u in training if earlier.get(u.speaker) == split}
     new, held = [s for s in speakers if s not in earlier], len(chosen.intersection(speakers))
     count = min(max(max(round(share * len(speakers)), 1) - held, 0), len(new))
+    if held and len(speakers) - held < 2:
+        raise UserError(
+            f"{held} of the {len(speakers)} rated speakers were in the {split} set of an earlier "
+            "run or of the initial model, which leaves too few. Add speakers or a 'split' column."
+        )
     if len(speakers) - held - count < 2:
         raise UserError(
             f"Only {len(speakers)} rated speakers are left for training, which is too few to hold "

@@ -16,7 +16,7 @@ from sse_py.tables.utterance import Utterance
 EVERY_HOUR, TRAINING_HOUR_A_REFERENCE, RATED_HOUR = 1.2, 0.12, 3.4
 TRAINING_HOUR = 0.8
 """For pretraining on it, or for learning from a teacher's labels of it."""
-FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 43, 6.8
+FIXED_MINUTES, NATIVE_MINUTES, NATIVE_GB = 3, 30, 10.0
 BYTES_PER_LAYER_FRAME = 2 * 512
 FEATURE_SHARE = 0.2
 MAX_POINTS_SHOWN = 11

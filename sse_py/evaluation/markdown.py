@@ -9,7 +9,7 @@ from sse_py.evaluation.judged import Figures
 HEADINGS = {
     "pcc": "PCC", "rmse": "RMSE", "mse": "MSE", "qwk": "QWK", "pcc_at_10": "PCC at 10% rejection",
     "auc": "AUC", "auc_rr": "AUC_RR", "review": "share for review", "width": "mean width",
-    "held_out": "AUC_RR on the held-out mixture", "pcc_change": "change of PCC",
+    "held_out": "AUC_RR on held-out speakers", "pcc_change": "change of PCC",
     "mean_change": "change of the mean", "pcc_of_accepted": "PCC without the refused", "f1": "F1",
     "unfamiliar": "share unfamiliar", "moved": "moved far",
     "moved_unseen": "moved far, and not for review",
@@ -169,7 +169,7 @@ def _graders(results: Figures) -> Iterator[str]:
         columns, chosen = ["pcc_at_10", "auc", "auc_rr"], graders["held_out_auc_rr"]
         yield "## Graders"
         yield (
-            "The held-out mixture chose the grader, and has nothing of the test set. `exported` is "
+            "Held-out speakers chose the grader, with nothing of the test set. `exported` is "
             f"the scorer's own score, with the doubt of `{graders['chosen']}`."
         )
         if mixture := results.get("shifts", {}).get("mixture"):

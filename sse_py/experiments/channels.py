@@ -83,7 +83,7 @@ def starved_codec(samples: np.ndarray, _rng: np.random.Generator) -> np.ndarray:
         stream = output.add_stream(
             "libopus", SAMPLE_RATE, {"application": "lowdelay"}, layout="mono"
         )
-        stream.bit_rate = 6000
+        stream.cctx.bit_rate = 6000
         frame = to_frame(samples, SAMPLE_RATE)
         frame.pts = 0
         output.mux([*stream.encode(frame), *stream.encode(None)])

@@ -158,9 +158,11 @@ class _Trials:
             for number, word in enumerate(self._prompt)
         ]
         text, is_pair = " ".join(tokens), len(changes) == 1 and len(tokens) <= MAX_CHOICE_WORDS
-        result = self._score(text, choices=[text, self._text] if is_pair else None)
+        result = self._score(text)
+        # In a call of its own, since a choice that was said also marks the word.
         if is_pair:
-            self._seen["choices"].append(bool(result.choices and result.choices[0].text != text))
+            ranked = self._score(text, choices=[text, self._text]).choices
+            self._seen["choices"].append(bool(ranked and ranked[0].text != text))
         words = _at(result, [0, *itertools.accumulate(len(token) + 1 for token in tokens[:-1])])
         for number in changes:
             word, truth = words[number], bare(self.words[number].text).lower()

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 from huggingface_hub import hf_hub_download
-from piper import PiperVoice, SynthesisConfig
+from piper_tts import PiperVoice, SynthesisConfig
 
 from sse_py.audio.decode import load_audio
 from sse_py.core.errors import UserError

@@ -12,12 +12,16 @@ from sse_py.asr.search import align_reading
 from sse_py.asr.tdnn import Acoustics, Tdnn
 from sse_py.audio.prosody import track_prosody
 from sse_py.audio.segments import Segment, Segmenter, rows_of
+from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import AlignConfig, SegmentConfig
 from sse_py.core.frames import Arrays, Frames
+from sse_py.core.threads import side_by_side
 from sse_py.encoders.base import Encoder
 from sse_py.features.phone_features import FeatureMaker, PhoneFeatures
 
 FORGIVEN_PHONES = 2
+SEGMENTS_AT_ONCE = 2
+"""Each takes memory, and a table's recordings are side by side already."""
 
 
 @dataclass(frozen=True)
@@ -81,11 +85,15 @@ class Listening:
         return Frames.gather(configs, layers, prosody, self.segments[0].start)
 
     def _encode(self, segments: Iterable[Segment]) -> None:
-        for segment in segments:
+        def encoded(segment: Segment) -> tuple[Segment, list[list[Arrays]]]:
+            return segment, [encoder.encode([segment.wave]) for encoder in self._encoders]
+
+        for segment, found in side_by_side(encoded, segments, SEGMENTS_AT_ONCE):
+            checkpoint()
             self.segments.append(segment)
             self._prosody.append(track_prosody(segment.wave))
-            for encoder, layers in zip(self._encoders, self._layers, strict=True):
-                layers += encoder.encode([segment.wave])
+            for layers, own in zip(self._layers, found, strict=True):
+                layers += own
 
 
 def laid_out(parts: Sequence[Arrays], rows: np.ndarray) -> Arrays:

@@ -31,6 +31,7 @@ OLDER_COSTS = {
     **{"pause": 1, "jump": 60, "further_repeat": 1, "filler_lead": 0.1},
     **{"talk": 1.35, "talk_start": 40, "skip_after_talk": 30, "ear_share": 0.25, "ear_floor": 9},
 }
+NO_EAR = {"ear_share": 0}
 OLDER_COST_FACTORS = {"garbage": 1.2, "repeat": 1.25, "skip": 3}
 """Their costs were set against the TDNN alone. With more of the ear, their totals would move."""
 OLDER_POLICY = {
@@ -46,8 +47,6 @@ USUAL_DELIVERY = (0.6, 1.3, -0.15, -0.1, -0.02, 0.0)
 """Format 2 also blended six measures of an open answer's delivery, which now count as these."""
 FIRST_HEAD_WEIGHTS, FIRST_BIAS, FIRST_CHOICE_WEIGHTS = (2.0, 2.0), -7.0, (0.3, 0.1)
 FIRST_OMITTED_COLUMN, FIRST_MISSING_MEASURES = -4, 6
-FIRST_PROMINENCE = (1.0, 1.0, 2.0, 0.0, 0.0, 1.0, 0.0, 1.0)
-"""Stress from a syllable's length, pitch and loudness alone."""
 
 
 def stored(kind: type[Settings], values: dict[str, Any]) -> Settings:
@@ -70,7 +69,8 @@ def read_info(folder: Path) -> dict[str, Any]:
     if number < 2:
         for encoder in [*info["encoders"], info["transcriber"]]:
             encoder["min_seconds"] = 0
-    if number < 3:
+        info |= {"segments": OLDER_SEGMENTS, "align": OLDER_COSTS | info["align"] | NO_EAR}
+    elif number < 3:
         costs = {n: own * OLDER_COST_FACTORS.get(n, 1) for n, own in info["align"].items()}
         info |= {"segments": OLDER_SEGMENTS, "align": OLDER_COSTS | costs}
     return {**info, "format": MODEL_FORMAT}
@@ -119,5 +119,4 @@ def read_listener(folder: Path, tdnn: Tdnn) -> Listener:
     # Format 1 had none, so the leads of its TDNN's own heads decide, and its marks stand.
     info = ListenerInfo(choice_weights=[0.0, 0.0, *FIRST_CHOICE_WEIGHTS])
     judge = Perceptron.linear([0.0, 0.0, *FIRST_HEAD_WEIGHTS], FIRST_BIAS)
-    stress = Perceptron.linear([*np.zeros(len(tdnn.weights["mean"])), *FIRST_PROMINENCE])
-    return Listener(info, untrained_ear(tdnn), judge, UNCHANGED, UNCHANGED, stress)
+    return Listener(info, untrained_ear(tdnn), judge, UNCHANGED, UNCHANGED, stress=None)

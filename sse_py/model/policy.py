@@ -28,14 +28,14 @@ class Policy(BaseModel):
     min_english: float = 0.05
     """Low, since Whisper often half takes accented English for the speaker's first language."""
     language_seconds: float = 3.0
-    """Of speech, for a refused reading's language to be checked. A few words may pass for any."""
+    """Of speech, for a doubtful reading's language to be checked. A few words may pass for any."""
     clipped_share: float = 0.03
     noise_level: float = -17.0
     """In dB against the loud speech."""
     unfamiliar_above: float = 2.0
     excusing_novelty: float = 3.0
     """Only past this may the sound be why a reading fails the prompt check."""
-    good_score: float = 0.8
+    good_score: float = 0.6
     """Damage seldom lifts a score past this, so such speech stands however new its sound."""
     min_answer_words: int = 5
     min_speech_share: float = 0.3

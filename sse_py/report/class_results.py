@@ -27,7 +27,7 @@ class ClassResults:
     unused_reviews: list[str] = field(default_factory=list)
 
     @classmethod
-    def read(cls, path: Path) -> "ClassResults":
+    def read(cls, path: Path) -> ClassResults:
         if path.suffix.lower() == ".csv":
             raise UserError(f"{path} is a summary, and this needs a .jsonl file. {MAKE_ONE}")
         lines = enumerate(io.StringIO(read_user_text(path), newline=None), 1)

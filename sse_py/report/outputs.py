@@ -63,6 +63,6 @@ def _is_results(lines: Iterable[str], own_field: str) -> bool:
     first = next(iter(lines), "")
     try:
         return {"format", "status", "scale", own_field} <= set(json.loads(first))
-    except (ValueError, TypeError):
+    except ValueError, TypeError:
         header = next(csv.reader([first[:10_000]]), [])
         return own_field in header and is_results_header(header)

@@ -5,7 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, TypeAlias
+from typing import TYPE_CHECKING, Any
 
 from sse_py.assess.assessment import Assessment, Delivery, TimedReading
 from sse_py.core.files import atomic, storable, write_lines
@@ -15,7 +15,7 @@ from sse_py.report.advice import label_of
 if TYPE_CHECKING:
     from sse_py.assess.speakers import SpeakerGrade
 
-Result: TypeAlias = "Assessment | SpeakerGrade"
+type Result = "Assessment | SpeakerGrade"
 
 SUFFIXES = (".jsonl", ".csv")
 LEADING = {

@@ -23,12 +23,12 @@ class Playable(BaseModel):
     audio_fault: str | None = None
 
     @classmethod
-    def of(cls, assessment: Assessment, samples: np.ndarray) -> "Playable":
+    def of(cls, assessment: Assessment, samples: np.ndarray) -> Playable:
         flac = base64.b64encode(as_flac(samples)).decode()
         return cls(assessment=shown(assessment), trace=trace_of(samples), flac=flac)
 
     @classmethod
-    def stored(cls, assessment: Assessment, find_audio: Callable[[], Path]) -> "Playable":
+    def stored(cls, assessment: Assessment, find_audio: Callable[[], Path]) -> Playable:
         """Without its sound, where that is gone."""
         try:
             return cls.of(assessment, load_audio(find_audio()))

@@ -82,7 +82,7 @@ class _Perceptron(Grader):
         fit(
             self._layers,
             lambda rng: list(rng.integers(len(errors), size=(STEPS_PER_EPOCH, BATCH_SIZE))),
-            lambda rows: loss_of(*(column[rows] for column in columns)),
+            lambda rows: loss_of(*(column[torch.from_numpy(rows)] for column in columns)),
             name="grader",
             epochs=epochs,
             learning_rate=3e-3,

@@ -52,7 +52,7 @@ def spread(items: Sequence[Item], count: int) -> Sequence[Item]:
 def shuffled_batches(
     items: Sequence[Item], size: int, rng: np.random.Generator
 ) -> list[list[Item]]:
-    order = [items[index] for index in rng.permutation(len(items))]
+    order = [items[index] for index in rng.permutation(len(items)).tolist()]
     return [order[start : start + size] for start in range(0, len(order), size)]
 
 

@@ -6,8 +6,9 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression
 
 from sse_py.asr.alignment import Alignment
-from sse_py.asr.prompt_graph import Words
-from sse_py.asr.search import find_said
+from sse_py.asr.prompt_graph import Words, is_optional
+from sse_py.assess.part import Part
+from sse_py.assess.timeline import Timeline
 from sse_py.core.config import AlignConfig
 from sse_py.core.files import seed_of
 from sse_py.core.progress import track
@@ -16,19 +17,25 @@ from sse_py.features.analysis import Heard
 from sse_py.model.prompt_match import PromptMatch, match_evidence
 from sse_py.tables.utterance import Utterance
 from sse_py.text.phones import without_stress
+from sse_py.text.prompt import PromptWord
 from sse_py.train.listener.near_misses import KINDS, any_miss
 from sse_py.train.other_prompts import OtherPrompts
 
 MAX_EXCERPT_WORDS = 3
 
 
-def _aligned(words: Words, heard: Heard, costs: AlignConfig) -> Alignment:
-    chain, no_fillers = heard.acoustics.chain, np.zeros((0, 2), int)
-    return find_said(words, chain, heard.ear.posteriors, no_fillers, costs).alignment(words)
+def _readers_part(words: Words, heard: Heard, costs: AlignConfig) -> tuple[Heard, Alignment]:
+    """As scoring finds it. What is left of a wrong reading without its talk fits better."""
+    prompt = [
+        PromptWord("", 0, {way: (way,) for way in ways if way}, optional=is_optional(ways))
+        for ways in words
+    ]
+    return Part.of(Timeline.of(prompt, heard, np.zeros((0, 2), int), costs)).alone(heard)
 
 
 def evidence_for(words: Words, heard: Heard, costs: AlignConfig) -> np.ndarray | None:
-    return match_evidence(words, _aligned(words, heard, costs), heard)
+    own, alignment = _readers_part(words, heard, costs)
+    return match_evidence(words, alignment, own)
 
 
 def fit_prompt_check(
@@ -44,13 +51,13 @@ def fit_prompt_check(
     for utterance in track(utterances, "true and false prompts"):
         words, own_seed = utterance.pronunciations, seed_of(seed, utterance.id)
         sound, other = sound_of(utterance.id), others.draw(utterance, own_seed)
-        alignment = _aligned(words, sound, costs)
-        if (own := match_evidence(words, alignment, sound)) is None:
+        read, alignment = _readers_part(words, sound, costs)
+        if (own := match_evidence(words, alignment, read)) is None:
             continue
         pairs += [(own, True), (evidence_for(other, sound, costs), False)]
         if rubric.is_upper_half(utterance.ratings):
             fair.append(own)
-            harder = _harder_pairs(words, other, sound, alignment, own_seed)
+            harder = _harder_pairs(words, other, read, alignment, own_seed)
             pairs += [(evidence_for(prompt, part, costs), truth) for prompt, part, truth in harder]
     evidence, is_reading = map(np.array, zip(*(p for p in pairs if p[0] is not None), strict=True))
     mean, spread = evidence.mean(0), evidence.std(0) + 1e-3

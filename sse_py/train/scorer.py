@@ -75,7 +75,7 @@ def train_network(
             (extras.natives, config.native_ratio * len(rows)),
             (twins, config.native_ratio * len(rows)),
         ):
-            drawn += [(1.0, pool[row]) for row in rng.permutation(len(pool))[: round(count)]]
+            drawn += [(1.0, pool[int(row)]) for row in rng.permutation(len(pool))[: round(count)]]
         return shuffled_batches(drawn, batch_size, rng)
 
     def loss_of(batch: list[tuple[float, Example]]) -> Tensor:

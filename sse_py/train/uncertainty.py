@@ -38,7 +38,9 @@ class HeldOut:
         utterances: Sequence[Utterance],
         responses: Sequence[Response],
         vectors: np.ndarray,
+        natives: np.ndarray | None = None,
     ) -> None:
+        self._natives = vectors[:0] if natives is None else natives
         rows = [row for row, utterance in enumerate(utterances) if aspect in utterance.ratings]
         own, column = [responses[row] for row in rows], rubric.aspects.index(aspect)
         scores = [discount(r.mean(r.prediction.sentence), r.credit)[column] for r in own]
@@ -54,7 +56,11 @@ class HeldOut:
 
     def fit_grader(self, name: str, seed: int) -> FittedGrader:
         def learnt(rows: np.ndarray) -> Arrays:
-            return GRADERS[name]().fit(self.vectors[rows], self.errors[rows] / self.rmse, seed)
+            # Natives lie beyond the rated speech, and would get more doubt than its best readers.
+            errors, best = self.errors[rows], np.argsort(-self.scores[rows])[: rows.sum() // 10 + 1]
+            errors = np.r_[errors, np.resize(errors[best], len(self._natives))]
+            vectors = np.r_[self.vectors[rows], self._natives]
+            return GRADERS[name]().fit(vectors, errors / self.rmse, seed)
 
         state = learnt(is_training := self.folds != NO_FOLD)
         doubts = doubt(load_grader(name, state), self.vectors)

@@ -66,6 +66,15 @@ def test_a_weak_reading_is_found_beside_a_better_one_and_talk_alone_has_none():
     assert not len(among_talk(heard("S IY Z UW SIL " * 9, frames=10)).spans)
 
 
+def test_a_second_reading_starts_again_without_words_that_nobody_said():
+    words = [f"{first} {vowel}" for first in "KSM" for vowel in ("IY", "AA", "UW")]
+    posteriors = heard(" SIL ".join([" ".join(words)] * 2), frames=10)
+    said = find_said(
+        words_of("|".join(words)), posteriors, posteriors, np.zeros((0, 2), int), AlignConfig()
+    )
+    assert [own[0][0] for own in said.tries] == [*range(9)] * 2
+
+
 def test_a_reader_may_go_back_for_a_skipped_word_after_long_talk():
     talk = "S IY Z UW " * 8
     alignment = align(f"DH AH R AE N SIL {talk} SIL D AO G R AE N HH OW M")

@@ -4,11 +4,12 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from sse_py.assess import reasons
 from sse_py.assess.decide import Amount, Evidence, decide
 from sse_py.model.policy import Policy
 
 POLICY = Policy(doubt_percentiles=[n / 100 for n in range(101)])
-GOOD = {"match": 5, "score": 0.6, "std": 0.5}
+GOOD = {"match": 5, "score": 0.5, "std": 0.5}
 ENOUGH = Amount(words=8, speech_seconds=3, seconds=4)
 
 
@@ -66,4 +67,4 @@ def test_a_better_match_is_never_refused_where_a_worse_one_is_not(match, gain, s
     worse, better = (
         decide(Evidence(m, score, noise_level=noise), POLICY, 0.1) for m in (match, match + gain)
     )
-    assert better.is_refusal <= worse.is_refusal
+    assert (reasons.OFF_PROMPT in better.reasons) <= (reasons.OFF_PROMPT in worse.reasons)

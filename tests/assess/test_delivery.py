@@ -2,9 +2,9 @@
 
 import numpy as np
 import pytest
-from sse_py.assess.fillers import without_written_fillers
 
-from sse_py.assess.assessment import Pause, PhoneResult, WordResult
+from sse_py.assess.answer import without_written_fillers
+from sse_py.assess.assessment import Assessment, Pause, PhoneResult, WordResult
 from sse_py.assess.delivery import delivery_of
 from sse_py.assess.pace import pauses
 from sse_py.audio.decode import load_audio
@@ -40,8 +40,10 @@ def test_delivery_by_hand():
 
 
 def test_a_filler_that_whisper_wrote_down_is_no_word():
-    words, fillers = without_written_fillers([word(0, text="Um,"), word(1, text="umbrella")])
-    assert ([own.text for own in words], fillers) == (["umbrella"], [Pause(start=0, end=0.5)])
+    result = Assessment(status="scored", scale=(0, 10))
+    words = without_written_fillers([word(0, text="Um,"), word(1, text="umbrella")], result)
+    assert [own.text for own in words] == ["umbrella"]
+    assert result.filled_pauses == [Pause(start=0, end=0.5)]
 
 
 @pytest.fixture(scope="module")

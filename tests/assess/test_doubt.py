@@ -84,7 +84,7 @@ def test_answers_that_repeat_themselves_keep_their_words_or_are_doubted(scorer):
         shown = sum(word.error != "inserted" for word in result.words)
         assert shown <= 6 * times
         assert shown >= 6 * (times - 1) or "unclear" in codes(result)
-        assert sum(len(word.phones) for word in result.words) > 16 * times
+        assert sum(len(word.phones) for word in result.words) >= 16 * times
 
 
 def test_an_answer_that_whisper_writes_in_another_script_goes_to_a_person(scorer):

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
-from sse_py.assess.excerpt import Excerpt
 
+from sse_py.asr.alignment import Said
 from sse_py.assess.assessment import WordResult
 from sse_py.assess.pace import (
     counted,
@@ -18,9 +18,8 @@ from sse_py.assess.pace import (
     parse_timed,
     pauses,
 )
-from sse_py.assess.turns import Turn
+from sse_py.assess.timeline import Timeline, Turn
 from sse_py.core.errors import RecordingError
-from sse_py.core.frames import FRAME_RATE, FRAME_SAMPLES
 
 
 def words_of(described):
@@ -100,21 +99,12 @@ def test_any_time_is_within_the_limits_or_is_refused(typed):
 
 
 @given(st.lists(st.tuples(st.integers(2, 40), st.integers(1, 40), st.booleans()), min_size=1))
-def test_an_excerpt_has_all_of_the_readers_speech_and_no_other_and_finds_its_times(parts):
+def test_the_readers_frames_have_all_of_their_speech_and_no_other(parts):
     edges = list(itertools.accumulate(itertools.chain(*(part[:2] for part in parts))))
     roles = ["reading", *("reading" if is_read else "talk" for *_, is_read in parts[1:])]
     turns = [
         Turn(*own, [], role) for *own, role in zip(edges[::2], edges[1::2], roles, strict=True)
     ]
-    frames = np.arange(edges[-1] + 10).repeat(FRAME_SAMPLES)
-    excerpt = Excerpt.of(turns, 5, edges[-1] + 10)
-    kept = excerpt.cut(frames)[::FRAME_SAMPLES].tolist()
+    is_own = Timeline([], Said([], []), np.zeros((0, 2)), turns, edges[-1] + 10).readers_frames()
     for turn in turns:
-        own = range(5 + turn.start, 5 + turn.end)
-        assert {frame in kept for frame in own} == {turn.role == "reading"}
-        if turn.role == "reading":
-            start, end = (kept.index(own[0]) / FRAME_RATE, (kept.index(own[-1]) + 1) / FRAME_RATE)
-            excerpt.restore_times(
-                [word := WordResult(text="a", error="none", phones=[], start=start, end=end)]
-            )
-            assert (word.start, word.end) == (own.start / FRAME_RATE, own.stop / FRAME_RATE)
+        assert set(is_own[turn.start : turn.end]) == {turn.role == "reading"}

@@ -1,5 +1,7 @@
 """Talk, other voices, fillers, timed readings and transcripts' gaps. No model is loaded."""
 
+import re
+
 import numpy as np
 import pytest
 
@@ -205,3 +207,9 @@ def test_a_recording_that_starts_after_the_reading_goes_to_a_person(scripted):
         scripted(own, START) for own in (samples[round(EDGE_SECONDS * RATE) :], samples)
     )
     assert ("cut_off" in codes(late), "cut_off" in codes(skipping)) == (True, False)
+
+
+def test_a_reading_that_runs_into_more_talk_than_itself_is_still_found(scripted):
+    talk = re.sub(r"[.,]", "", TALK)
+    result = scripted(f"Hello. {talk} {talk} {SENTENCE} {talk}", SENTENCE)
+    assert {word.error for word in result.words if word.in_prompt} == {"none"}

@@ -16,7 +16,8 @@ THREE = ". ".join(PASSAGE.split(". ")[:3])
 def streamed(scorer, samples, size, *text, **options):
     session = scorer.session(*text, **options)
     for first in range(0, len(samples), size):
-        session.accept(samples[first : first + size])
+        part = samples[first : first + size]
+        session.accept(part[:, None] if size == RATE else part)
     return session.finish()
 
 

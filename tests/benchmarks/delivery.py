@@ -13,8 +13,9 @@ from sse_py import Scorer
 from sse_py.audio.decode import load_audio
 from sse_py.core.metrics import members_by
 from sse_py.core.threads import side_by_side
+from sse_py.encoders.registry import load_encoder
 from sse_py.evaluation.markdown import table
-from sse_py.recipe.stores import HearingStore
+from sse_py.features.analysis import Hearing, analyse, frames_of
 from sse_py.tables.utterance import read_utterances
 from sse_py.train.hesitations import AlignedSpeech, filler, with_inserts
 from sse_py.train.perturb import change_voice
@@ -131,18 +132,14 @@ def ladders(scorer, answers):
 
 
 if __name__ == "__main__":
-    work = Path(sys.argv[1])
-    heard, scorer = (
-        HearingStore(work / "frames/learners", work / "ali"),
-        Scorer.load(work / "model"),
-    )
-    alignments = dict(heard.alignments())
-    test = [u for u in read_utterances(work / "data/learners", ["test"]) if u.id in heard]
+    scorer = Scorer.load()
+    model, encoders = scorer.model, list(map(load_encoder, scorer.model.info.encoders))
+    test = list(read_utterances(Path(sys.argv[1]) / "data/learners", ["test"]))
 
     def reading(u):
-        return AlignedSpeech.of(
-            load_audio(u.audio), heard.frames.load(u.id), alignments[u.id]
-        ), u.text
+        frames = frames_of(samples := load_audio(u.audio), encoders, model.info.segments)
+        found = analyse(Hearing.of(frames, model.tdnn), u.pronunciations, model.info.align)
+        return AlignedSpeech.of(samples, frames, found.alignment), u.text
 
     print(
         table(["Filler", "planted", "found"], found_fillers(scorer, list(map(reading, test[::20]))))

@@ -75,6 +75,8 @@ def test_splits_keep_speakers_whole_and_span_the_ratings():
     assert speaker_folds(utterances, 5) == {str(speaker): speaker % 5 for speaker in range(20)}
     with pytest.raises(UserError, match="too few"):
         hold_out([replace(u, speaker="one") for u in utterances], "dev", 0.2)
+    with pytest.raises(UserError, match=r"20 of the 20 .* in the test set of an earlier run"):
+        hold_out(utterances, "test", 0.2, {u.speaker: "test" for u in utterances})
 
 
 @given(st.permutations(range(30)), st.integers(8, 30))
@@ -108,11 +110,6 @@ def test_too_little_to_learn_from_is_named(count, levels, message):
 
 
 def test_a_cut_download_resumes_and_only_its_own_folder_is_unpacked(tmp_path, monkeypatch):
-    # Python 3.11.2, which is Debian 12's, has no `filter` for these.
-    (
-        monkeypatch.delattr(tarfile.TarFile, "extractall"),
-        monkeypatch.delattr(tarfile.TarFile, "extract"),
-    )
     archive, scratch, target = (tmp_path / name for name in ("corpus.tar.gz", "scratch", "target"))
     scratch.mkdir()
     with tarfile.open(archive, "w:gz") as tar:

@@ -72,12 +72,13 @@ def test_a_model_of_format_1_gives_the_scores_that_it_gave(released):
 
 
 @pytest.mark.parametrize("number", RELEASES)
-def test_a_released_models_total_moves_little_and_it_still_hears_stress(released, number):
+def test_a_released_models_total_moves_little_and_only_a_listener_hears_stress(released, number):
     scorer, before = Scorer.load(released[number]), TOTALS[number]
     results = [scorer.score(*real_reading(key)) for key in KEYS]
     totals = [result.scores["total"].value for result in results]
     assert np.abs(np.subtract(totals, before)).mean() <= 0.1
-    assert all(w.stress for result in results for w in result.words if w.was_said)
+    said = [word for result in results for word in result.words if word.was_said]
+    assert {word.stress is None for word in said} == {number == 1}
 
 
 @pytest.mark.parametrize("number", RELEASES)

@@ -125,7 +125,7 @@ def test_a_long_passage_and_a_long_word_are_all_in_view(home, tmp_path):
     boxes = "all => all.map(part => part.getBoundingClientRect().toJSON())"
     assert max(box["right"] for box in home.locator(".sounds li").evaluate_all(boxes)) < 375
     labels = home.locator(".waveform .span + text").evaluate_all(boxes)
-    assert len(labels) == len(text.split())
+    assert len(labels) == home.locator(".words .word:not(.omitted)").count() >= 70
     for first, second in itertools.combinations(labels, 2):
         assert first["right"] <= second["left"] or abs(first["top"] - second["top"]) >= 12
 

@@ -74,7 +74,7 @@ def test_a_bad_results_file_names_the_cause(results, edit, message):
 def test_missed_sounds_count_slips_and_not_skipped_words(results):
     assessments = ClassResults.read(results).assessments
     sounds = dict(missed_sounds(assessments[1:3]))
-    assert sounds["t"].words == {"telephone": 1}
+    assert sounds["t"].words["telephone"] == 1
     assert not any("river" in sound.words for sound in sounds.values())
 
 

@@ -5,6 +5,7 @@ Frames go to OUTPUT.cache under a digest of their audio, so only new recordings 
 
 import functools
 import logging
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +16,7 @@ from sse_py.audio.prosody import track_prosody
 from sse_py.audio.segments import MAX_FRAMES, rows_of, segments_of
 from sse_py.core.config import EncoderConfig, SegmentConfig
 from sse_py.core.errors import UserError
-from sse_py.core.files import file_digest, seed_of, write_json, write_jsonl
+from sse_py.core.files import file_digest, read_json, seed_of, write_json, write_jsonl
 from sse_py.core.frames import FRAME_RATE, FrameCache, is_whole, save_arrays
 from sse_py.encoders.base import Encoder
 from sse_py.encoders.devices import choose_device
@@ -28,6 +29,8 @@ from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import FrameStore, cache_beside, describe_encoders
 from sse_py.tables.utterance import read_utterances, speech_digest
 from sse_py.train.perturb import toward_learner
+
+BYTES_FILE = "bytes.json"
 
 log = logging.getLogger(__name__)
 
@@ -68,6 +71,7 @@ def _run(job: Job) -> None:
     rows = ({**row, "frames": _length(cache.paths(row["digest"])[-1])} for row in index)
     write_jsonl(job.folder / "index.jsonl", rows)
     write_json(job.folder / "encoders.json", _describe(job))
+    write_json(job.folder / BYTES_FILE, _cached_bytes(cache, (row["digest"] for row in index)))
 
 
 def _length(prosody: Path) -> int:
@@ -133,9 +137,16 @@ def _samples(row: Row) -> np.ndarray:
     return samples
 
 
+def _cached_bytes(cache: FrameCache, digests: Iterable[str]) -> int:
+    paths = (path for digest in digests for path in cache.paths(digest))
+    return sum(path.stat().st_size for path in paths if path.exists())
+
+
 def _is_intact(job: Job) -> bool:
+    """To open each file would take seconds, and one that is lost or cut short has fewer bytes."""
     store = FrameStore(job.output)
-    return all(is_whole(p) for digest, _ in store.index.values() for p in store.cache.paths(digest))
+    digests = (digest for digest, _ in store.index.values())
+    return bool(_cached_bytes(store.cache, digests) == read_json(job.output / BYTES_FILE))
 
 
 STEP = Step(

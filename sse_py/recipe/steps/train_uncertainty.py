@@ -53,7 +53,14 @@ def _run(job: Job) -> None:
     ]
     vectoriser = Vectoriser.fit([response for response in responses if response.member is not None])
     utterances, vectors = [example.utterance for example in examples], vectoriser(responses)
-    held_out = {a: HeldOut(a, rubric, utterances, responses, vectors) for a in rubric.aspects}
+    has_natives = job.upstream_options("scorer")["scorer"]["native_ratio"]
+    natives = read_natives(job.inputs["scenes"], rubric) if has_natives else []
+    some = spread(natives, len(learnt) // 10 + 1)
+    best_read = vectoriser([Response(e.features, scorer.predict(e.features), 1.0) for e in some])
+    held_out = {
+        aspect: HeldOut(aspect, rubric, utterances, responses, vectors, best_read)
+        for aspect in rubric.aspects
+    }
     main = held_out[rubric.main_aspect]
     candidates = {name: main.fit_grader(name, seed) for name in names}
     figures = {name: round(float(own.auc_rr), 4) for name, own in candidates.items()}
@@ -88,10 +95,7 @@ def _run(job: Job) -> None:
     limits = read_json(job.inputs["listener"] / LIMITS_FILE)
     write_json(job.folder / "policy.json", policy.model_dump() | limits | {"stall_costs": stalls})
     # With natives, the scale has the same top with a prompt and without.
-    has_natives = job.upstream_options("scorer")["scorer"]["native_ratio"]
-    head = fit_unscripted_head(
-        learnt + (read_natives(job.inputs["scenes"], rubric) if has_natives else [])
-    )
+    head = fit_unscripted_head(learnt + natives)
     states = {aspect: own.state for aspect, own in fitted.items()}
     Trust(info, vectoriser, states, head, familiarity).save(job.folder)
     save_groups({n: own.state for n, own in candidates.items()}, job.folder / "graders.safetensors")

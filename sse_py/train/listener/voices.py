@@ -36,7 +36,9 @@ def pair_up(talkers: Sequence[Sequence[Turn]], seed: int) -> Iterator[tuple[int,
     """From each speaker's recordings, each conversation's fold and turns. None is used twice."""
     rng = np.random.default_rng(seed)
     for fold in range(FOLDS):
-        left = [[own[n] for n in rng.permutation(len(own))] for own in talkers[fold::FOLDS]]
+        left = [
+            [own[n] for n in rng.permutation(len(own)).tolist()] for own in talkers[fold::FOLDS]
+        ]
         while len(left := [own for own in left if own[1:]]) > 1:
             turns = []
             for speaker in rng.choice(len(left), 2, replace=False):
@@ -60,7 +62,7 @@ def fit_voices(conversations: Sequence[Conversation], seed: int) -> Voices:
         points = voices.place(_means(first)), voices.place(_means(second))
         rows.append(differences(points[0], first[:, -1], points[1], second[:, -1]))
         differ.append(truths)
-    odds = LogisticRegression(C=100, fit_intercept=False, max_iter=1000)
+    odds = LogisticRegression(alpha=0.01, fit_intercept=False, max_iter=1000)
     weights = odds.fit(np.concatenate(rows), np.concatenate(differ)).coef_[0]
     return replace(_discriminant(conversations), weights=weights)
 
@@ -76,8 +78,11 @@ def _discriminant(conversations: Sequence[Conversation]) -> Voices:
         for speaker, words in zip(own.speakers, own.turns, strict=True):
             turns.setdefault(speaker, []).append(words)
     samples = [_means(np.concatenate(own)) for own in turns.values()]
-    centres = np.array([own.mean(0) for own in samples])
-    variances, axes = np.linalg.eigh(np.cov(np.concatenate([s - s.mean(0) for s in samples]).T))
+    # A word alone sounds least like its speaker's others, and so weighs most.
+    weights = [np.concatenate([np.full(len(w), len(w) ** -1.5) for w in t]) for t in turns.values()]
+    centres = np.array([np.average(s, 0, own) for s, own in zip(samples, weights, strict=True)])
+    within = np.concatenate([own - centre for own, centre in zip(samples, centres, strict=True)])
+    variances, axes = np.linalg.eigh(np.cov(within.T, aweights=np.concatenate(weights)))
     whitening = axes / np.sqrt(variances + SHRINKAGE * variances.mean())
     spreads, directions = np.linalg.eigh(np.cov((centres @ whitening).T))
     spreads, directions = spreads[-DIMENSIONS:].clip(0), directions[:, -DIMENSIONS:]
