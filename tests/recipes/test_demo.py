@@ -37,6 +37,8 @@ QUICK_CHECKS = [
     "--set=evaluation.shifted_sample=3",
     "--set=evaluation.hearing_sample=1",
     "--set=scorer.baselines=[]",
+    "--set=scorer.folds=2",
+    "--set=scorer.pretraining_epochs=0",
 ]
 
 
@@ -193,6 +195,11 @@ def test_edited_audio_is_redone_and_bad_recordings_are_listed_and_counted(demo, 
         "--set=pseudo.count=7",
         "--set=listener.epochs=1",
         "--set=listener.filler_recordings=8",
+        "--set=listener.references=1",
+        "--set=listener.word_lists=8",
+        "--set=augment.copies=0",
+        "--set=augment.native_phrases=4",
+        "--set=evaluation.shifts=false",
     ]
     output = run(
         "--work",

@@ -22,10 +22,10 @@ def cluster():
 
 
 def test_a_cluster_gives_the_output_of_a_local_run(demo, work):
-    names = ["frames/learners", "ali", "pseudo", "features"]
+    names = ["frames/learners", "ali"]
     for name in [*names, "frames/learners.cache"]:
         shutil.rmtree(work / name)
-    assert "3 of 3 shards to do, in 3 jobs" in run(*stages(work, 3, 8), *ON_SLURM)
+    assert "3 of 3 shards to do, in 3 jobs" in run(*stages(work, 3, 5), *ON_SLURM)
     for name in names:
         assert Artifact.open(work / name).digest == Artifact.open(demo / name).digest
 

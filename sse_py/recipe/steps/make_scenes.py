@@ -30,7 +30,7 @@ from sse_py.tables.utterance import Utterance, read_rubric, read_utterances
 from sse_py.text.prompt import parse_prompt
 from sse_py.train.hesitations import AlignedSpeech
 from sse_py.train.listener.takes import Take, best_rating, has_top_marks
-from sse_py.train.listener.voices import pair_up
+from sse_py.train.listener.voices import MIN_SPEAKERS, pair_up
 from sse_py.train.loop import spread
 from sse_py.train.perturb import in_a_room
 from sse_py.train.planted import plant_errors
@@ -107,6 +107,8 @@ def _plans(job: Job, takes: Sequence[Row]) -> Iterator[Row]:
     for take in learners + natives:
         by_speaker[take["speaker"]].append(take)
     talkers = [spread(own, RECORDINGS_A_SPEAKER) for own in by_speaker.values() if own[1:]]
+    learns_voices = job.config.init_model == "none" and len(talkers) >= MIN_SPEAKERS
+    talkers = talkers if learns_voices or augment.copies > 1 else []
     for number, (fold, turns) in enumerate(pair_up(spread(talkers, MAX_SPEAKERS), seed)):
         sources = [{**turn, "fold": fold} for turn in turns]
         yield {"maker": "conversation", "key": f"conversation/{number}", "sources": sources}
