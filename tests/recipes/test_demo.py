@@ -17,6 +17,7 @@ from sse_py.audio.decode import load_audio
 from sse_py.core.config import load_config
 from sse_py.core.files import read_jsonl
 from sse_py.encoders.registry import load_encoder
+from sse_py.experiments.channels import unfamiliar_channels
 from sse_py.features.analysis import Hearing, analyse, frames_of
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
@@ -26,7 +27,7 @@ from sse_py.recipe.engine.step import Job
 from sse_py.recipe.steps import evaluate
 from sse_py.recipe.steps.reproduce_paper import with_unread_words
 from sse_py.recipe.stores import FrameStore, HearingStore, read_examples, read_natives
-from sse_py.tables.utterance import Word, read_rubric
+from sse_py.tables.utterance import Word, read_rubric, read_utterances
 from tests.recipes.helpers import ROOT, kill_when, rebuilt, run, stages
 
 SCRIPTS = sorted(
@@ -82,12 +83,19 @@ def test_stage_13_has_shifted_sets_and_a_page(demo):
     assert f"{results(demo)['hearing']['learners']['raters']['phone']['pcc']:.3f}" in page
 
 
-@pytest.mark.xfail(
-    reason="with two voices, the pool's rooms make up most of novelty's unit", raises=AssertionError
-)
-def test_the_demos_model_calls_spoilt_speech_unfamiliar(demo):
-    parts = results(demo)["shifts"]["mixture"]["parts"]
-    assert parts["all spoilt"]["unfamiliar"] > parts["familiar"]["unfamiliar"]
+def test_the_demos_model_finds_speech_through_a_wall_newer_than_clean_speech(demo):
+    scorer, rng = Scorer.load(demo / "model"), np.random.default_rng(0)
+    wall = unfamiliar_channels([])["through a wall"]
+
+    def novelty(samples, text):
+        session = scorer.session(text)
+        session.accept(samples)
+        session.finish()
+        return session.marks.response.novelty
+
+    test = list(read_utterances(demo / "data" / "learners", ["test"]))[::7]
+    takes = [(load_audio(u.audio), u.text) for u in test]
+    assert np.mean([novelty(wall(own, rng), text) - novelty(own, text) for own, text in takes]) > 1
 
 
 def test_the_demos_scorer_is_pretrained_and_gives_natives_high_marks(demo):
