@@ -17,7 +17,7 @@ from sse_py.asr.prompt_graph import (
 )
 from sse_py.core.cancelling import checkpoint
 from sse_py.core.config import AlignConfig
-from sse_py.text.phones import PHONES, SILENCE
+from sse_py.text.phones import SILENCE
 
 FRAMES_A_CALL = 10
 FEW_WORDS, MOST_WORDS = 5, 0.8
@@ -42,7 +42,6 @@ def find_said(
 
     The TDNN knows only natives, so without the ear's posteriors a weak reading would pass for talk.
     """
-    ear = ear[:, : len(PHONES)]
     own, heard = emission_scores(chain, costs), emission_scores(ear, costs, costs.ear_floor)
     scores = (1 - costs.ear_share) * own + costs.ear_share * heard
     best, is_filler = scores.max(1), within(fillers, len(scores))

@@ -19,7 +19,7 @@ from sse_py.core.errors import RecordingError
 from sse_py.core.files import bytes_digest, storable
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.core.threads import one_blas_thread
-from sse_py.features.analysis import Heard, Listening
+from sse_py.features.analysis import Hearing, Listening
 from sse_py.features.audio_quality import clipped_share
 
 
@@ -78,10 +78,8 @@ class Session:
         self._result.duration, self._parts = duration, []
         if is_blank(samples):
             return
-        frames, detector = listening.finish(), model.listener.fillers
-        heard = Heard(
-            frames, *(n.listen(frames.tdnn_input) for n in (model.tdnn, model.listener.ear))
-        )
+        heard = Hearing.of(listening.finish(), model.tdnn).with_ear(model.listener.ear)
+        detector = model.listener.fillers
         fillers = (
             detector.find(heard, model.policy.filler_odds) if detector else np.zeros((0, 2), int)
         )

@@ -14,7 +14,7 @@ from sse_py.core.config import AlignConfig
 from sse_py.core.frames import FRAME_RATE
 from sse_py.features.analysis import Heard
 from sse_py.features.attempts import Attempt
-from sse_py.text.phones import PHONES, SILENCE, is_vowel
+from sse_py.text.phones import IS_VOWEL, PHONES, SILENCE
 from sse_py.text.prompt import PromptWord
 
 MIN_OUTER_TALK, MIN_INNER_TALK = FRAME_RATE // 2, FRAME_RATE
@@ -25,7 +25,6 @@ INAUDIBLE = -4.4
 """A log level just over its floor. The networks make phones out of digital silence."""
 
 Role = Literal["reading", "filler", "talk", "telling"]
-_IS_VOWEL = np.array(list(map(is_vowel, PHONES)))
 
 
 @dataclass(frozen=True)
@@ -131,11 +130,11 @@ def _joined(parts: Sequence[Turn]) -> list[Turn]:
 def _beside_words(fillers: np.ndarray, said: Said, heard: Heard) -> np.ndarray:
     """What is left of those that the prompt's words did not need."""
     spans = np.array([span for own in said.tries for span in own], int).reshape(-1, 4)
-    posteriors, vowels = heard.acoustics.posteriors, spans[_IS_VOWEL[spans[:, 1]], 2:]
+    posteriors, vowels = heard.acoustics.posteriors, spans[IS_VOWEL[spans[:, 1]], 2:]
     in_word, kept = within(spans[:, 2:], len(posteriors)), []
     for start, end in fillers.tolist():
         # The last sound of "arm" may go on like a hum.
-        is_hum = in_word[max(start - 1, 0)] and not _IS_VOWEL[posteriors[start:end].argmax(1)].any()
+        is_hum = in_word[max(start - 1, 0)] and not IS_VOWEL[posteriors[start:end].argmax(1)].any()
         has_vowel = ((vowels >= start) & (vowels <= end)).all(1).any()
         if not (is_hum or has_vowel or in_word[start:end].mean() > 0.5):
             free = runs_of(~in_word[start:end])

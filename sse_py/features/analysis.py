@@ -35,6 +35,9 @@ class Hearing:
     def of(cls, frames: Frames, tdnn: Tdnn) -> "Hearing":
         return Hearing(frames, tdnn.listen(frames.tdnn_input))
 
+    def with_ear(self, ear: Tdnn) -> "Heard":
+        return Heard(self.frames, self.acoustics, ear.listen(self.frames.tdnn_input))
+
 
 @dataclass(frozen=True)
 class Heard(Hearing):

@@ -14,7 +14,7 @@ from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import NO_WORD
 from sse_py.asr.rivals import BOUNDARY, NOTHING, Heads, rival_leads
 from sse_py.features.attempts import Attempt, accepted_in
-from sse_py.text.phones import PHONE_ID, PHONES, is_vowel, stress_of, without_stress
+from sse_py.text.phones import IS_VOWEL, PHONE_ID, PHONES, stress_of, without_stress
 from sse_py.text.sound_alikes import NEAR
 
 RIVALS = 5
@@ -30,7 +30,6 @@ SENTENCE_WORDS = 3
 """More words count as so many, or else the judge would hear a long reading as a native's."""
 
 _IS_NEAR = np.array([[b in NEAR.get(a, ()) for b in PHONES] for a in PHONES])
-_IS_VOWEL = np.array(list(map(is_vowel, PHONES)))
 
 
 @dataclass(frozen=True)
@@ -71,7 +70,7 @@ def slots_of(attempts: Sequence[Attempt], alignment: Alignment, heads: Sequence[
         _squashed(own),
         *(_squashed(own - best[:, None]) for best in (in_slot, nearby, in_word[word_of])),
         np.column_stack(by_slot)[:, None].repeat(RIVALS, axis=1),
-        np.stack([_IS_NEAR[pairs], _IS_VOWEL[pairs[0]] == _IS_VOWEL[order]], axis=2),
+        np.stack([_IS_NEAR[pairs], IS_VOWEL[pairs[0]] == IS_VOWEL[order]], axis=2),
     ]
     return Slots(expected, order, np.concatenate(numbers, 2, dtype=np.float32), np.cumsum(sizes))
 

@@ -16,7 +16,7 @@ class Policy(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
 
     sure_match: float = 4.0
-    """Log odds above which a reading is so plain that the speech detector is not asked."""
+    """Log odds above which a reading is so plain that it is not checked for speech or language."""
     plain_match: float = 10.0
     """A passage's true transcript mostly passes this."""
     borderline_match: float = -2.0

@@ -15,7 +15,7 @@ from sse_py.report.advice import label_of
 if TYPE_CHECKING:
     from sse_py.assess.speakers import SpeakerGrade
 
-type Result = "Assessment | SpeakerGrade"
+type Result = Assessment | SpeakerGrade
 
 SUFFIXES = (".jsonl", ".csv")
 LEADING = {

@@ -62,3 +62,7 @@ def other_phone(phone: str, rng: np.random.Generator) -> str:
     plain = phone.rstrip("012")
     choices = [p for p in IPA if p != plain and is_vowel(p) == is_vowel(plain)]
     return str(rng.choice(choices)) + stress_of(phone)
+
+
+IS_VOWEL = np.array(list(map(is_vowel, PHONES)))
+"""By a phone's id."""

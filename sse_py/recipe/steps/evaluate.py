@@ -23,7 +23,6 @@ from sse_py.evaluation.page import PAGE, write_page
 from sse_py.evaluation.results import write_results
 from sse_py.experiments.graders import compare_graders, read_graders
 from sse_py.experiments.shifts import Outcome, judged_of
-from sse_py.features.analysis import Heard
 from sse_py.model.calibration import is_doubtful
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.folder import Model
@@ -171,10 +170,7 @@ def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figure
     check, costs = model.trust.info.prompt_match, model.info.align
     wrong, fair = [], []
     for utterance in track([example.utterance for example in examples], "the prompt check"):
-        frames = heard.frames.load(utterance.id)
-        sound = Heard(
-            frames, heard.acoustics(utterance.id), model.listener.ear.listen(frames.tdnn_input)
-        )
+        sound = heard.hearing(utterance.id).with_ear(model.listener.ear)
         other = others.draw(utterance, seed_of(utterance.id))
         wrong.append(check.log_odds(evidence_for(other, sound, costs)))
         if model.info.rubric.is_upper_half(utterance.ratings):

@@ -18,7 +18,7 @@ from sse_py.asr.tdnn import Tdnn
 from sse_py.core.errors import UserError
 from sse_py.core.files import read_json, seed_of, write_json
 from sse_py.core.frames import Arrays, save_arrays
-from sse_py.features.analysis import Heard, Hearing, Reading
+from sse_py.features.analysis import Hearing, Reading
 from sse_py.features.rival_features import Slots, slots_of
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.fillers import FillerDetector
@@ -123,7 +123,7 @@ def _shard_worker(job: Job) -> Worker:
             np.random.default_rng(seed_of(job.config.seed, key)),
         )
         ear, acoustics = ears[ear_of.get(speaker, "ear")], hearing.acoustics
-        all_heads = Heard(hearing.frames, acoustics, ear.listen(hearing.frames.tdnn_input)).heads
+        all_heads = hearing.with_ear(ear).heads
         for take, frames in whole.words_alone() if source == "cut" else [(whole, slice(None))]:
             heads = [own.at(frames) for own in all_heads]
             slots = slots_of(take.attempts, take.alignment, heads)

@@ -79,8 +79,7 @@ def _run(job: Job) -> None:
     ear = Listener.load(job.inputs["listener"]).ear
 
     def heard(key: str) -> Heard:
-        frames = store.frames.load(key)
-        return Heard(frames, store.acoustics(key), ear.listen(frames.tdnn_input))
+        return store.hearing(key).with_ear(ear)
 
     training = [example.utterance for example in sample]
     check = fit_prompt_check(training, heard, store.costs, rubric, config.refusal_rate, seed)
