@@ -42,6 +42,7 @@ class PhoneResult(BaseModel):
     accuracy: float | None = None
     letters: tuple[int, int] | None = None
     alternatives: list[Alternative] = []
+    leans: dict[str, float] = {}
 
 
 class Syllable(BaseModel):
@@ -91,6 +92,16 @@ class WordResult(BaseModel):
             and (phone.heard != phone.phone or (phone.accuracy or 0) < WRONG_PHONE_BELOW)
             for phone in self.phones
         ]
+
+
+class Habit(BaseModel):
+    phone: str
+    ipa: str
+    heard: str
+    heard_ipa: str
+    count: int
+    of: int
+    probability: float
 
 
 class Pause(BaseModel):
@@ -159,6 +170,7 @@ class Assessment(BaseModel):
     delivery: Delivery | None = None
     pauses: list[Pause] = []
     filled_pauses: list[Pause] = []
+    habits: list[Habit] = []
     words: list[WordResult] = []
 
     def has_reason(self, *reasons: Reason) -> bool:

@@ -15,6 +15,7 @@ from sse_py.assess.delivery import delivery_of
 from sse_py.assess.diagnosis import Diagnoser
 from sse_py.assess.evidence import Marks, weigh
 from sse_py.assess.feedback import Feedback
+from sse_py.assess.habits import habits_of
 from sse_py.assess.pace import stops_short
 from sse_py.assess.part import Part, Recording, readers_part
 from sse_py.assess.record import filled_pauses, record
@@ -137,5 +138,6 @@ class Examiner:
             rewrite_text(result)
         else:
             record(words, part, task.timed, feedback, result)
+        result.habits = habits_of([result])
         is_lowered = marks.response.credit < 1 and not task.timed
         result.reasons += [reasons.UNFINISHED] * (is_lowered and stops_short(result.words))

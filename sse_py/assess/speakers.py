@@ -7,7 +7,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from sse_py.assess import reasons
-from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Reason, TimedReading
+from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Habit, Reason, TimedReading
+from sse_py.assess.habits import habits_of
 from sse_py.core.rubric import Score
 from sse_py.model.calibration import doubt_of_mean, is_doubtful
 from sse_py.model.folder import Model
@@ -34,6 +35,7 @@ class SpeakerGrade(BaseModel):
     words_correct_per_minute: float | None = None
     reading: TimedReading | None = None
     """Their timed readings together, which the rate is for."""
+    habits: list[Habit] = []
 
 
 def grade_speaker(
@@ -63,6 +65,7 @@ def grade_speaker(
         scores=grades or None,
         words_correct_per_minute=reading.rate if reading else None,
         reading=reading,
+        habits=habits_of(assessments),
     )
 
 
