@@ -7,8 +7,8 @@ import numpy as np
 from pydantic import BaseModel
 
 from sse_py.assess import reasons
-from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Habit, Reason, TimedReading
-from sse_py.assess.habits import habits_of
+from sse_py.assess.assessment import ASSESSMENT_FORMAT, Assessment, Reason, TimedReading
+from sse_py.assess.habits import HabitPool, HabitWithWords
 from sse_py.core.rubric import Score
 from sse_py.model.calibration import doubt_of_mean, is_doubtful
 from sse_py.model.folder import Model
@@ -35,13 +35,21 @@ class SpeakerGrade(BaseModel):
     words_correct_per_minute: float | None = None
     reading: TimedReading | None = None
     """Their timed readings together, which the rate is for."""
-    habits: list[Habit] = []
+    habits: list[HabitWithWords] = []
 
 
 def grade_speaker(
-    speaker: str, assessments: Sequence[Assessment], model: Model, review_rate: float
+    speaker: str,
+    assessments: Sequence[Assessment],
+    model: Model,
+    review_rate: float,
+    pool: HabitPool | None = None,
 ) -> SpeakerGrade:
-    """Responses without scores are left out of the mean: a dead microphone is no failed test."""
+    """Responses without scores are left out of the mean: a dead microphone is no failed test.
+
+    A caller that has dropped the responses' words gives their `pool`.
+    """
+    pool = pool or HabitPool(assessments)
     rubric, scored = model.info.rubric, [a.scores for a in assessments if a.scores]
     unusable = sum(not a.scores or a.has_reason(*_UNUSUAL) for a in assessments)
     doubts, grades = [UNUSABLE] * (3 * unusable >= len(assessments)), {}
@@ -65,7 +73,7 @@ def grade_speaker(
         scores=grades or None,
         words_correct_per_minute=reading.rate if reading else None,
         reading=reading,
-        habits=habits_of(assessments),
+        habits=list(map(pool.with_words, pool.habits())),
     )
 
 
