@@ -11,6 +11,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from sse_py.assess.assessment import Assessment
+from sse_py.assess.habits import HabitPool
 from sse_py.assess.journal import journal_beside
 from sse_py.assess.pace import parse_timed
 from sse_py.cli.options import load_scorer, show
@@ -20,12 +21,13 @@ from sse_py.core.names import pupil_key
 from sse_py.report import outputs
 from sse_py.report.alignments import textgrid_paths, write_ctm, write_textgrid
 from sse_py.report.results_file import SUFFIXES, write_results_file
-from sse_py.report.terminal import printable, render
+from sse_py.report.terminal import printable, render, render_habits
 from sse_py.tables.folder import folder_rows
 from sse_py.tables.table import MISSING, SCORING_COLUMNS, TableRow, read_table
 
 if TYPE_CHECKING:
     from sse_py.assess.scorer import Scorer
+    from sse_py.assess.speakers import SpeakerGrade
 
 log = logging.getLogger(__name__)
 
@@ -103,11 +105,16 @@ def _score_table(args: Namespace, rows: list[TableRow], scorer: Scorer) -> int:
             statuses[assessment.status] += 1
             if assessment.status == "error":
                 log.warning("%s", printable(f"{row.place}: {assessment.reasons[0].message}"))
-            if args.json or not args.out:
+            if _prints_json(args):
                 show(assessment.to_json())
         _write_outputs(args, scoring, scorer)
     log.info("%s", ", ".join(f"{count} {status}" for status, count in statuses.most_common()))
     return int("error" in statuses)
+
+
+def _prints_json(args: Namespace) -> bool:
+    """For a table. Nothing else may then be printed."""
+    return bool(args.json or not args.out)
 
 
 def _write_outputs(args: Namespace, assessments: Iterable[Assessment], scorer: Scorer) -> None:
@@ -115,7 +122,11 @@ def _write_outputs(args: Namespace, assessments: Iterable[Assessment], scorer: S
     if args.out:
         write_results_file(args.out, assessments, scorer.rubric.aspects)
     if args.by_speaker:
-        _write_speakers(args.by_speaker, assessments, scorer)
+        grades = _grade_speakers(assessments, scorer)
+        write_results_file(args.by_speaker, grades, scorer.rubric.aspects)
+        if not _prints_json(args):
+            for grade in (own for own in grades if own.habits):
+                show(render_habits(grade.speaker, grade.habits))
     if args.ctm:
         write_ctm(assessments, args.ctm)
     if args.textgrid:
@@ -125,17 +136,18 @@ def _write_outputs(args: Namespace, assessments: Iterable[Assessment], scorer: S
                 write_textgrid(assessment, path)
 
 
-def _write_speakers(path: Path, assessments: Iterable[Assessment], scorer: Scorer) -> None:
+def _grade_speakers(assessments: Iterable[Assessment], scorer: Scorer) -> list[SpeakerGrade]:
     from sse_py.assess.speakers import grade_speaker
 
     responses: dict[str, list[Assessment]] = defaultdict(list)
+    pools: dict[str, HabitPool] = defaultdict(HabitPool)
     for assessment in assessments:
-        brief = assessment.model_copy(update={"words": []})
-        responses[pupil_key(assessment.speaker or "")].append(brief)
+        key = pupil_key(assessment.speaker or "")
+        responses[key].append(assessment.model_copy(update={"words": []}))
+        pools[key].add(assessment)
     if unnamed := responses.pop("", None):
         log.warning("%d rows name no speaker, and are in no speaker's grade", len(unnamed))
-    grades = (
-        grade_speaker(str(own[0].speaker), own, scorer.model, scorer.review_rate)
-        for own in responses.values()
-    )
-    write_results_file(path, grades, scorer.rubric.aspects)
+    return [
+        grade_speaker(str(own[0].speaker), own, scorer.model, scorer.review_rate, pools[key])
+        for key, own in responses.items()
+    ]

@@ -2,21 +2,23 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
 from sse_py.assess.assessment import Assessment
+from sse_py.assess.habits import HabitPool
 from sse_py.core.rubric import Scale
 from sse_py.report.advice import label_of
+from sse_py.report.habits import playable_habits
 from sse_py.text.prompt import bare
 
 BINS = 10
 SOUNDS_SHOWN = 10
 LATEST_READINGS = 10
-"""A pupil's weakest sounds are of these, since older faults may be mended."""
+"""A pupil's habits and weakest sounds are of these, since older faults may be mended."""
 Z_90 = 1.645
 
 
@@ -42,6 +44,21 @@ def weakest_sounds(assessments: Iterable[Assessment]) -> list[tuple[str, Sound]]
         return share_interval(pair[1].missed, pair[1].said)[0]
 
     return sorted(_missed(assessments), key=weakness, reverse=True)[:SOUNDS_SHOWN]
+
+
+def sounds_to_work_on(readings: Mapping[int, Assessment]) -> dict[str, Any]:
+    """A pupil's habits, and the weakest sounds that those do not explain. `readings` are by key."""
+    pool = HabitPool()
+    for key, assessment in readings.items():
+        pool.add(assessment, key)
+    habits = pool.habits()
+
+    def is_explained(ipa: str, sound: Sound) -> bool:
+        rivals = {habit.heard_ipa for habit in habits if habit.ipa == ipa}
+        return bool(rivals) and sound.heard.keys() <= rivals
+
+    others = (pair for pair in weakest_sounds(readings.values()) if not is_explained(*pair))
+    return {"habits": playable_habits(habits, pool), "sounds": shown_sounds(others)}
 
 
 def shown_sounds(sounds: Iterable[tuple[str, Sound]]) -> list[dict[str, Any]]:

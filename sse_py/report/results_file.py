@@ -11,6 +11,7 @@ from sse_py.assess.assessment import Assessment, Delivery, TimedReading
 from sse_py.core.files import atomic, storable, write_lines
 from sse_py.core.rubric import Score
 from sse_py.report.advice import label_of
+from sse_py.report.habits import habits_cell, habits_with_words
 
 if TYPE_CHECKING:
     from sse_py.assess.speakers import SpeakerGrade
@@ -100,6 +101,8 @@ def _columns(result: Result, aspects: Sequence[str]) -> Iterator[tuple[str, Any]
         for name in Delivery.model_fields:
             yield name, result.delivery and getattr(result.delivery, name)
         yield "date", result.date
+    habits = habits_with_words(result) if isinstance(result, Assessment) else result.habits
+    yield "habits", habits_cell(habits)
 
 
 def reading_columns(reading: TimedReading | None) -> Iterator[tuple[str, Any]]:

@@ -3,8 +3,10 @@
 import re
 import shutil
 import textwrap
+from collections.abc import Iterable
 
 from sse_py.assess.assessment import Assessment, WordResult
+from sse_py.assess.habits import HabitWithWords
 from sse_py.report.advice import (
     delivery_summary,
     has_other_sounds,
@@ -13,6 +15,7 @@ from sse_py.report.advice import (
     remarks,
     spelt_parts,
 )
+from sse_py.report.habits import habit_line, habits_with_words
 from sse_py.text.syllables import STRESS_MARKS
 
 MARKS = {
@@ -35,8 +38,14 @@ def render(assessment: Assessment, colour: bool = False) -> str:
         lines += ["", *(f"  {c.probability:4.0%}  {c.text}" for c in assessment.choices)]
     if assessment.scores:
         lines += ["", *_scores(assessment), "", *_reading(assessment)]
+    if assessment.habits:
+        lines += ["", *_habits(habits_with_words(assessment))]
     text = "\n".join(map(printable, lines))
     return re.sub(r"\*\S+\*", lambda word: RED + word[0] + RESET, text) if colour else text
+
+
+def render_habits(speaker: str, habits: Iterable[HabitWithWords]) -> str:
+    return "\n".join(map(printable, [f"{speaker}:", *_habits(habits)]))
 
 
 def printable(text: str) -> str:
@@ -76,6 +85,10 @@ def _reading(assessment: Assessment) -> list[str]:
         for word in noted
     ]
     return [*lines, "", *details] if details else lines
+
+
+def _habits(habits: Iterable[HabitWithWords]) -> list[str]:
+    return [f"  habit: {habit_line(habit)}" for habit in habits]
 
 
 def _spelt(word: WordResult) -> str:

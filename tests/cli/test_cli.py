@@ -12,10 +12,13 @@ import pytest
 from praatio import textgrid
 
 from sse_py.assess.assessment import Assessment
+from sse_py.cli import score as score_command
+from sse_py.cli.main import build_parser
 from sse_py.model.location import SHIPPED_MODEL
 from sse_py.report.audio_finder import AudioFinder
 from sse_py.tables.rated_table import rating_columns
 from sse_py.tables.table import read_table
+from tests.assess.results import HABIT_LINE, SEVEN_OF_NINE, leaning_reading
 from tests.recipes.helpers import ROOT
 from tests.speech import encode, save, say
 
@@ -110,6 +113,27 @@ def test_timed_figures_reach_the_terminal_the_speakers_grades_and_the_export(tak
         "prosody",
         "total",
     ]
+
+
+def test_habits_reach_the_spreadsheets_and_are_pooled_by_speaker(
+    scorer, tmp_path, monkeypatch, capsys
+):
+    leans = {"long": SEVEN_OF_NINE, "short": [3, 3]}
+    monkeypatch.setattr(score_command, "load_scorer", lambda _: scorer)
+    monkeypatch.setattr(
+        scorer, "score", lambda audio, **_: leaning_reading(leans[audio.stem], scores=None)
+    )
+    monkeypatch.chdir(tmp_path)
+    rows = ["a,long.wav,Hi,Ann", *(f"{n},short.wav,Hi,Bo" for n in range(4))]
+    (tmp_path / "t.csv").write_text("\n".join(["id,audio,text,speaker", *rows]))
+    call = ["score", "--table", "t.csv", "--out", "r.csv", "--by-speaker", "s.csv"]
+    assert score_command.run(build_parser().parse_args(call)) == 0
+    pooled = "ship sounds like sheep, in 8 of 8 words (/ɪ/ as /i/): six, big"
+    assert capsys.readouterr().out == f"Ann:\n  habit: {HABIT_LINE}\nBo:\n  habit: {pooled}\n"
+    assert [row["habits"] for row in read_csv(tmp_path / "r.csv")] == [HABIT_LINE, *[""] * 4]
+    assert [row["habits"] for row in read_csv(tmp_path / "s.csv")] == [HABIT_LINE, pooled]
+    assert score_command.run(build_parser().parse_args([*call, "--json"])) == 0
+    assert len(list(map(json.loads, capsys.readouterr().out.splitlines()))) == 5
 
 
 def test_choices_are_an_option_and_a_column(tmp_path):
