@@ -34,3 +34,4 @@ def _cells(row: Row, aspects: list[str]) -> Iterator[tuple[str, Any]]:
         yield aspect, score.get("value")
         yield from ((f"{aspect}_{end}", score.get(end)) for end in ("low", "high"))
         yield f"{aspect}_by", ("model" if "low" in score else "person") if score else None
+    yield "habits", row.get("habits")

@@ -32,6 +32,7 @@ from sse_py.classroom.running_record import (
 from sse_py.core.errors import UserError
 from sse_py.core.files import digest_of
 from sse_py.core.rubric import Rubric
+from sse_py.report.habits import habits_cell, habits_with_words
 from sse_py.report.rows import figures
 from sse_py.review.queue import check_scores, doubt_of
 from sse_py.text.lexicon import Lexicon
@@ -164,6 +165,7 @@ class Reading:
             "counts": counts if marked.reading else {},
             "changed_words": len(self._marks_of(WORD)),
             "marked_by": sorted({mark.given_by for mark in self.marks.values()}),
+            "habits": habits_cell(habits_with_words(marked)),
         }
 
     def _marks_of(self, kind: str) -> dict[str, Any]:

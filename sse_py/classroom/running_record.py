@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 
 from sse_py.assess.assessment import Assessment, TimedReading, WordError, WordResult
+from sse_py.assess.habits import habits_of
 from sse_py.assess.pace import counted, extent, has_ended_early, has_finished
 from sse_py.assess.reasons import ENDED_EARLY
 from sse_py.report.time_taken import over_time_taken, span_read
@@ -47,7 +48,7 @@ def model_marks(assessment: Assessment, timed: float | None) -> dict[int, str]:
 def corrected(
     assessment: Assessment, timed: float | None, marks: Mapping[int, str], last_word: int | None
 ) -> Assessment:
-    """Its counts and its rate follow her marks. Its scores stay the model's."""
+    """Its counts, its rate and its habits follow her marks. Its scores stay the model's."""
     models_last = last_word_read(assessment)
     last = models_last if last_word is None else last_word
     final = model_marks(assessment, timed) | dict(marks)
@@ -57,7 +58,8 @@ def corrected(
             return word
         mark = final[word.offset or 0]
         error = "not_reached" if (word.offset or 0) > last else MARKS.get(mark, word.error)
-        return word.model_copy(update={"error": error, "late": mark == "late"})
+        own = word.model_copy(update={"error": error, "late": mark == "late"})
+        return _without_leaning(own) if own.is_correct and word.offset in marks else own
 
     record = assessment.model_copy(update={"words": list(map(marked, assessment.words))})
     reading, left = None, [word for word in record.words if word.error == "not_reached"]
@@ -78,8 +80,18 @@ def corrected(
             "reading": reading,
             "words_correct_per_minute": reading and reading.rate,
             "scores": assessment.scores if is_judged(assessment) else None,
+            "habits": habits_of([record]),
         }
     )
+
+
+def _without_leaning(word: WordResult) -> WordResult:
+    """One that she heard to be right is among a habit's words, and does not show it."""
+    phones = [
+        phone.model_copy(update={"leans": {rival: min(n, 0) for rival, n in phone.leans.items()}})
+        for phone in word.phones
+    ]
+    return word.model_copy(update={"phones": phones})
 
 
 def over_either_time(marked: Assessment, timed: float | None) -> dict[str, TimedReading]:

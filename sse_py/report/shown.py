@@ -5,6 +5,7 @@ from typing import Any
 
 from sse_py.assess.assessment import Assessment
 from sse_py.report.advice import delivery_summary, label_of, pace_of, remarks, spelt_parts
+from sse_py.report.habits import readings_habits
 
 FILE_FAULTS = {
     "missing_audio": "The audio file was not found.",
@@ -23,6 +24,7 @@ def shown(assessment: Assessment) -> dict[str, Any]:
     fields.update(
         id=shown_id(assessment.id), pace=pace_of(assessment), flow=delivery_summary(assessment)
     )
+    fields["habits"] = readings_habits(assessment)
     for reason in fields["reasons"]:
         # A file that was never read has no digest, and its message may name its path.
         if not assessment.audio_digest:

@@ -27,7 +27,7 @@ from sse_py.report.class_summary import (
     distribution,
     missed_sounds,
     shown_sounds,
-    weakest_sounds,
+    sounds_to_work_on,
 )
 from sse_py.report.pages import STATIC, render_page
 from sse_py.report.playback import as_flac, trace_of
@@ -69,7 +69,9 @@ def write_site(results: ClassResults, folder: Path) -> None:
         log.warning("%d of %d pages have no audio. %s", faults[fault], count, fault)
     pupils = _pupils(results)
     for number, places in enumerate(pupils, 1):
-        write_file(folder / "pupils" / f"{number}.html", _pupil_page(results, number, places))
+        write_file(
+            folder / "pupils" / f"{number}.html", _pupil_page(results, number, places, folder)
+        )
     listed = {"rubric": shown_rubric(results.rubric), "rows": _rows(results, pupils)}
     # A script, since a page that is opened as a file may not fetch one.
     write_file(folder / "static" / "rows.js", f"const REPORT = {json.dumps(listed)};\n")
@@ -95,6 +97,10 @@ def _audio(finder: AudioFinder, assessment: Assessment) -> Path | str:
         return str(error)
 
 
+def _audio_name(number: int) -> str:
+    return f"{number}.sse.flac"
+
+
 def _write_recording(folder: Path, page: _Page) -> str | None:
     """Returns why the page has no audio, if it has none."""
     data: dict[str, Any] = {
@@ -104,7 +110,7 @@ def _write_recording(folder: Path, page: _Page) -> str | None:
     }
     if isinstance(page.audio, Path):
         try:
-            samples, name = load_audio(page.audio), f"{page.number}.sse.flac"
+            samples, name = load_audio(page.audio), _audio_name(page.number)
             write_file(folder / name, as_flac(samples))
             data |= {"audio": name, "trace": trace_of(samples).model_dump()}
         except RecordingError as error:
@@ -133,11 +139,17 @@ def _rows(results: ClassResults, pupils: list[list[int]]) -> list[Row]:
     ]
 
 
-def _pupil_page(results: ClassResults, number: int, places: list[int]) -> str:
-    own = [results.assessments[place] for place in places]
-    latest = sorted(own, key=lambda assessment: assessment.date or "")[-LATEST_READINGS:]
-    sounds = shown_sounds(weakest_sounds(latest))
-    return render_page("pupil.html", number=number, name=own[0].speaker, sounds=sounds)
+def _pupil_page(results: ClassResults, number: int, places: list[int], folder: Path) -> str:
+    own = [(place + 1, results.assessments[place]) for place in places]
+    latest = dict(sorted(own, key=lambda pair: pair[1].date or "")[-LATEST_READINGS:])
+    paths = {key: f"recordings/{_audio_name(key)}" for key in latest}
+    return render_page(
+        "pupil.html",
+        number=number,
+        name=results.assessments[places[0]].speaker,
+        sounds=sounds_to_work_on(latest),
+        audio={key: f"../{path}" for key, path in paths.items() if (folder / path).exists()},
+    )
 
 
 def _class_page(results: ClassResults) -> str:

@@ -12,14 +12,17 @@ from fastapi_offline import FastAPIOffline
 from sse_py import __version__
 from sse_py.assess.scorer import Scorer
 from sse_py.classroom.store import ClassStore
+from sse_py.report.minimal_pairs import MINIMAL_PAIRS
 from sse_py.report.pages import STATIC, render_page
 from sse_py.review.desk import Desk
 from sse_py.server.access import DOCS_PATH, HEALTH_PATH, SCORE_PATH, Access, AccessControl
 from sse_py.server.classroom import UPLOAD_PATHS, class_routes
+from sse_py.server.habits import habit_routes
 from sse_py.server.limits import Limits
 from sse_py.server.refusals import InternalErrors, RefusedError, handle_refusals
 from sse_py.server.review import review_routes
 from sse_py.server.scoring import FEEDBACK_PATH, scoring_routes
+from sse_py.text.phones import IPA
 
 CLASS_PAGES = {
     "": "class_home.html",
@@ -54,6 +57,7 @@ def create_app(
     # This only gives the docs their Authorize button. AccessControl checks the token.
     documented = [Depends(HTTPBearer(auto_error=False))] if access.token else []
     app.include_router(scoring_routes(scorer, workers), dependencies=documented)
+    app.include_router(habit_routes())
     if desk:
         app.include_router(review_routes(desk))
     if store:
@@ -66,7 +70,8 @@ def create_app(
 
     @app.get("/", include_in_schema=False)
     async def home() -> HTMLResponse:
-        return HTMLResponse(render_page("home.html", has_desk=bool(desk)))
+        page = render_page("home.html", has_desk=bool(desk), minimal_pairs=MINIMAL_PAIRS, ipa=IPA)
+        return HTMLResponse(page)
 
     @app.get("/review", include_in_schema=False)
     async def review() -> HTMLResponse:

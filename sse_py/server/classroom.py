@@ -23,7 +23,8 @@ from sse_py.classroom.reading import Details
 from sse_py.classroom.running_record import last_word_read, model_marks
 from sse_py.classroom.store import ClassStore, MarksAtStakeError, key_in
 from sse_py.core.errors import NotFoundError, UserError
-from sse_py.report.class_summary import LATEST_READINGS, shown_sounds, weakest_sounds
+from sse_py.report.class_summary import LATEST_READINGS, sounds_to_work_on
+from sse_py.report.habits import readings_habits
 from sse_py.report.rows import shown_rubric
 from sse_py.report.shown import shown
 from sse_py.server.access import CLASS_PREFIX
@@ -117,8 +118,8 @@ def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
             raise NotFoundError("The class has no such pupil. They may have been deleted.")
         read = [row["key"] for row in rows if row["rate"]]
         latest = map(store.reading, read[:LATEST_READINGS])
-        sounds = shown_sounds(weakest_sounds(own.marked for own in latest if own.assessment))
-        return JSONResponse({"name": rows[0]["pupil"], "rows": rows, "sounds": sounds})
+        sounds = sounds_to_work_on({own.id: own.marked for own in latest if own.assessment})
+        return JSONResponse({"name": rows[0]["pupil"], "rows": rows, **sounds})
 
     @router.get("/readings/{key}")
     def record(key: Key) -> Response:
@@ -142,7 +143,8 @@ def _views(store: ClassStore, backlog: Backlog) -> APIRouter:
         with store.folder.lock:
             reading, (row,) = store.reading(key), store.rows(key=key)
         given = {item: mark._asdict() for item, mark in reading.marks.items()}
-        answer = {"marks": given, "row": row, "either_time": reading.either_time}
+        habits = readings_habits(reading.marked) if reading.assessment else []
+        answer = {"marks": given, "row": row, "either_time": reading.either_time, "habits": habits}
         return answer | {"word_count": reading.assessment and len(reading.modelled.words)}
 
     return router

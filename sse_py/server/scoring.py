@@ -16,6 +16,7 @@ from sse_py.audio.decode import load_audio
 from sse_py.core.cancelling import cancelled_by
 from sse_py.core.frames import SAMPLE_RATE
 from sse_py.server.access import SCORE_PATH
+from sse_py.server.habits import TakeLeans
 from sse_py.server.playable import Playable
 from sse_py.server.refusals import Refusal, RefusedError, status_of
 from sse_py.text.prompt import word_alone
@@ -50,6 +51,10 @@ ChoicesField = Annotated[
 TimedField = Annotated[
     str, Form(description="The seconds given for a timed reading, such as `60`.", examples=[""])
 ]
+
+
+class Take(Playable):
+    leans: TakeLeans
 
 
 def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
@@ -105,7 +110,8 @@ def scoring_routes(scorer: Scorer, workers: int) -> APIRouter:
             )
             if assessment.status == "error":
                 return _answer(assessment)
-            return _json(Playable.of(assessment, samples), 200)
+            playable = Playable.of(assessment, samples)
+            return _json(Take(**dict(playable), leans=TakeLeans.of(assessment)), 200)
 
         return await _while_connected(request, pool, work)
 

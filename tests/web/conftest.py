@@ -11,6 +11,7 @@ from sse_py.classroom.folder import ClassFolder
 from sse_py.classroom.reading import Details
 from sse_py.classroom.store import ClassStore
 from sse_py.review.desk import Desk
+from tests.assess.results import SHIP_TEXT
 from tests.speech import save, say
 from tests.web.helpers import HOSTILE, PASSAGE, TEXT, serving, wav
 
@@ -18,6 +19,18 @@ from tests.web.helpers import HOSTILE, PASSAGE, TEXT, serving, wav
 @pytest.fixture(scope="session")
 def take(tmp_path_factory):
     return save(tmp_path_factory.mktemp("take") / "take.wav", say(TEXT))
+
+
+@pytest.fixture(scope="session")
+def ship_takes(tmp_path_factory):
+    """Two files with their words at the same times."""
+    folder, samples = tmp_path_factory.mktemp("ship"), say(SHIP_TEXT)
+    return [save(folder / f"{n}.wav", np.pad(samples, (0, 8000 * n))) for n in range(2)]
+
+
+@pytest.fixture(scope="session")
+def ship_reading(scorer, ship_takes):
+    return scorer.score(ship_takes[0], SHIP_TEXT)
 
 
 @pytest.fixture(scope="session")

@@ -8,6 +8,7 @@ import time
 from contextlib import contextmanager
 
 import httpx
+import pytest
 import soundfile
 import uvicorn
 
@@ -80,6 +81,24 @@ def wait_for_download(page, downloads, content):
         return content in (p.read_bytes() for p in downloads.glob("*") if p.suffix in ("", ".csv"))
 
     wait_until(is_saved, lambda: page.wait_for_timeout(100))
+
+
+def expect_to_play(holder, word):
+    """Its button plays that word of a recording alone. Returns the recording's address."""
+    page = holder.page
+    page.evaluate("""() => {
+        window.player = null;
+        HTMLAudioElement.prototype.play = function () {
+            window.player = this;
+            return HTMLMediaElement.prototype.play.call(this);
+        };
+    }""")
+    holder.get_by_role("button", name=f"Play {word.text}").click()
+    page.wait_for_function("() => player?.played.length && player.paused")
+    played = page.evaluate("() => [player.played.start(0), player.currentTime]")
+    assert played[0] == pytest.approx(word.start, abs=0.1)
+    assert played[1] == pytest.approx(word.end, abs=0.4)
+    return page.evaluate("() => player.src")
 
 
 def store_marks(store, key, marks):

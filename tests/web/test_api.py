@@ -248,3 +248,27 @@ def test_files_have_their_types_whatever_the_system_says(scorer):
     finally:
         mimetypes.init()
     assert types - {"application/json"} == {"text/javascript", "text/css", "image/png"}
+
+
+def test_pooling_habits_has_the_guards_and_limits_of_the_other_calls(client, scorer):
+    def pool(takes, **options):
+        return client.post(
+            "/v1/habits",
+            content=json.dumps(takes),
+            headers={"Content-Type": "application/json", **options},
+        )
+
+    (habit,) = pool([{"IH/IY": [3] * 4}, {"IH/IY": [3, 3, 3, -3, -3], "V/W": [3]}]).json()
+    assert (habit["count"], habit["of"], habit["pairs"][0]) == (7, 9, ["ship", "sheep"])
+    for take in (
+        {"IH/XX": [3]},
+        {"IH": [3]},
+        {"V/W": []},
+        {"V/W": [1e308]},
+        {"V/W": [float("nan")]},
+    ):
+        assert cause(pool([take])) == (422, "bad_request")
+    assert cause(pool([{"V/W": [3] * 40_000}])) == (413, "too_large")
+    assert cause(pool([], Origin="http://localhost:1")) == (403, "cross_site")
+    with serving(scorer, token="a-token-of-some-length") as guarded:
+        assert cause(guarded.post("/v1/habits", json=[])) == (401, "bad_token")

@@ -12,7 +12,9 @@ from playwright.sync_api import expect
 
 from sse_py.classroom.export import export
 from sse_py.classroom.folder import ClassFolder
+from sse_py.classroom.reading import Details
 from sse_py.classroom.store import ClassStore
+from tests.assess.results import SHIP_TEXT, with_leans
 from tests.speech import PASSAGE as LONG_PASSAGE
 from tests.speech import save, say
 from tests.web.helpers import (
@@ -20,6 +22,7 @@ from tests.web.helpers import (
     PASSAGE,
     SSE,
     TEXT,
+    expect_to_play,
     serving,
     store_marks,
     wait_for_download,
@@ -323,6 +326,29 @@ def test_a_pupils_page_charts_their_readings_and_leads_through_them(page, visit,
     expect(page.locator("#about")).to_contain_text("12 Jan 2027")
     expect(page.get_by_role("link", name="Previous")).to_be_visible()
     expect(page.get_by_role("link", name="Next")).to_have_count(0)
+
+
+def test_a_pupils_habits_pool_over_readings_and_follow_her_marks(
+    page, visit, store, ship_takes, ship_reading
+):
+    details = Details("Ann", date(2027, 1, 5), SHIP_TEXT, None)
+    for take, evidence in zip(ship_takes, ([3, 3], [3] * 9), strict=True):
+        key, _ = store.add(take.read_bytes(), take.name, details)
+        store.keep_assessment(store.reading(key), with_leans(ship_reading, evidence))
+    habits = page.locator(".habits")
+    visit(f"reading?id={key}")
+    expect(habits).to_contain_text("in 9 of 9 words")
+    word(page, "Six").press("c")
+    expect(habits).to_contain_text("in 8 of 9 words")
+    expect(habits.locator(".play")).to_have_count(8)
+    assert "in 8 of 9 words (/ɪ/ as /i/): big, pigs" in export(store).decode()
+    visit(f"pupil?id={store.rows(key=key)[0]['pupil_key']}")
+    expect(habits).to_contain_text("ship sounds like sheep, in 10 of 11 words")
+    expect(habits.get_by_role("button", name="Play Six")).to_have_count(1)
+    expect_to_play(habits, ship_reading.words[2])
+    store.audio_of(store.reading(key - 1)).unlink()
+    habits.get_by_role("button", name="Play Six").click()
+    expect(page.locator("#sounds .notice")).to_have_text("The audio file was not found.")
 
 
 @pytest.mark.parametrize("locks", [True, False])

@@ -6,8 +6,9 @@ import threading
 import pytest
 from playwright.sync_api import expect
 
+from tests.assess.results import HEADLINE, SEVEN_OF_NINE, with_leans
 from tests.speech import PASSAGE, save, say
-from tests.web.helpers import TEXT, serving
+from tests.web.helpers import TEXT, expect_to_play, serving
 
 TOKEN = "a-token-of-some-length"
 DROP = """([name, bytes, place = "body"]) => {
@@ -200,3 +201,28 @@ def test_a_word_that_was_broken_over_two_lines_is_shown_and_tried_as_one(home, t
     expect(home.locator("#tries-word")).to_have_text("telephone")
     home.locator("#tries-file").set_input_files(save(tmp_path / "b.wav", say("telephone")))
     expect(home.locator("#tries-list .word")).to_have_class(["word mispronounced", "word none"])
+
+
+def test_habits_pool_over_takes_with_words_to_play_and_a_drill(
+    home, scorer, ship_takes, ship_reading, monkeypatch
+):
+    def read(take, evidence):
+        monkeypatch.setattr(scorer, "score", lambda *_, **__: with_leans(ship_reading, evidence))
+        choose(home, take)
+        expect(home.locator("#subject")).to_contain_text(take.name)
+
+    own, pooled = home.locator("#feedback .habits"), home.locator("#habits")
+    read(ship_takes[0], SEVEN_OF_NINE)
+    expect(own).to_contain_text(f"{HEADLINE} /ɪ/ as /i/")
+    expect(own.locator(".play")).to_have_count(7)
+    expect(pooled).to_be_empty()
+    read(ship_takes[1], [None] * 4 + [3, 3])
+    expect(own).to_have_count(0)
+    expect(pooled).to_contain_text("in 9 of 11 words")
+    assert expect_to_play(pooled, ship_reading.words[2]) == home.evaluate("keptTakes[1].audio")
+    # The same take again replaces its earlier evidence.
+    read(ship_takes[0], [3] * 7)
+    expect(pooled).to_contain_text("last 2 readingsship sounds like sheep, in 9 of 9 words")
+    pooled.get_by_role("button", name="Drill sit / seat").click()
+    expect(home.locator("#drill-word")).to_have_text("sit")
+    expect(home.locator("#drill-say")).to_be_focused()

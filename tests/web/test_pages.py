@@ -11,8 +11,9 @@ from playwright.sync_api import expect
 
 from sse_py.report.class_results import ClassResults
 from sse_py.report.site import write_site
+from tests.assess.results import HEADLINE, SEVEN_OF_NINE, with_leans
 from tests.speech import RATE, save, say
-from tests.web.helpers import HOSTILE, SSE, TEXT, serving
+from tests.web.helpers import HOSTILE, SSE, TEXT, expect_to_play, serving
 
 
 @pytest.fixture
@@ -113,6 +114,24 @@ def test_a_word_plays_alone_and_shows_its_sounds(page, site, results):
         expect(page.get_by_role("heading", level=1)).to_contain_text(heading)
         assert not page.evaluate("window.hacked")
     expect(page.locator("#feedback")).to_contain_text("not found")
+
+
+def test_a_reports_pupil_has_habits_over_readings_with_words_to_play(page, ship_reading, tmp_path):
+    lost, own = (with_leans(ship_reading, leans) for leans in ([3, 3], SEVEN_OF_NINE))
+    lost.audio_digest, lost.words[0].text = "gone", "a<img/src='x'/onerror=hacked=1>b"
+    lost.speaker = own.speaker = "Ann"
+    (results := tmp_path / "r.jsonl").write_text(f"{lost.to_json()}\n{own.to_json()}")
+    write_site(ClassResults.read(results), tmp_path / "site")
+    page.goto((tmp_path / "site/pupils/1.html").as_uri())
+    habits = page.locator(".habits")
+    expect(habits).to_contain_text("ship sounds like sheep, in 9 of 11 words")
+    expect(habits).to_contain_text("a<img/src=")
+    expect(habits).to_contain_text("Drill: ship / sheep")
+    expect(habits.locator(".play")).to_have_count(7)
+    assert expect_to_play(habits, own.words[2]).endswith("recordings/2.sse.flac")
+    page.goto((tmp_path / "site/recordings/2.html").as_uri())
+    expect(habits).to_contain_text(HEADLINE)
+    expect(habits.locator(".play")).to_have_count(7)
 
 
 def test_a_page_marks_the_wrong_letters_and_names_the_word_and_the_stress_heard(

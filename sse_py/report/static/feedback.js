@@ -24,16 +24,18 @@ const UNSAID = {
 const MAX_WORD_LETTERS = 40;
 
 // One recording's feedback, as the report, the home page and the review desk all show it.
-// `offer` may give more to show under a chosen word.
-function showFeedback(holder, playable, offer = () => null) {
+// `offer` may give more to show under a chosen word, and `drill` a way to practise a habit's pairs.
+function showFeedback(holder, playable, { offer = () => null, drill } = {}) {
   const { assessment, by_person: byPerson } = playable;
   const audio = audioOf(playable);
+  const play = audio && wordPlayer(audio);
   refill(
     holder,
     notices(assessment),
     choices(assessment),
     scoreTiles(assessment, byPerson ?? {}),
-    reading(assessment, audio && wordPlayer(audio), offer),
+    reading(assessment, play, offer),
+    habitsCard(assessment.habits, play, drill),
   );
   return appendRecording(holder, playable, audio);
 }

@@ -17,8 +17,13 @@ function soundsTable(sounds) {
   return element("div", { class: "scroll", tabindex: 0 }, table);
 }
 
-// One pupil's progress, weakest sounds and readings. It returns a function that shows those.
-function pupilView(holder, rubric, links, pupil) {
+function soundsToWorkOn({ habits, sounds }, playerOf) {
+  if (!habits.length) return [soundsTable(sounds)];
+  return [habitList(habits, playerOf), sounds.length > 0 && [element("h3", {}, "Other sounds that were missed"), soundsTable(sounds)]];
+}
+
+// One pupil's progress, sounds to work on and readings. It returns a function that shows those.
+function pupilView(holder, rubric, links, pupil, playerOf) {
   const [rateChart, scoreChart, sounds] = ["rate-chart", "score-chart", "sounds"].map((id) => element("div", { id }));
   const readings = element("section", { class: "card", id: "recordings" });
   const aspect = element("select", { "aria-label": "Score" }, rubric.aspects.map((value) => element("option", { value }, capitalised(value))));
@@ -31,7 +36,7 @@ function pupilView(holder, rubric, links, pupil) {
       card(RATE, rateChart, quiet("A bar is the 90% interval of the count of correct words. Passages and days differ by more. A hollow point needs a listen.")),
       card(aspect, scoreChart, quiet("A bar is the 90% interval for a panel's score. A person's score has none.")),
     ),
-    card("Weakest sounds", quiet("In the latest ten readings."), sounds),
+    card("Sounds to work on", quiet("In the latest ten readings."), sounds),
     readings,
   );
   const showRows = readingListing(readings, rubric, links, "Readings", pupil);
@@ -52,9 +57,9 @@ function pupilView(holder, rubric, links, pupil) {
 
   aspect.onchange = draw;
   window.addEventListener("resize", draw);
-  return (latest, weakest) => {
+  return (latest, found) => {
     rows = latest;
-    refill(sounds, soundsTable(weakest));
+    refill(sounds, ...soundsToWorkOn(found, playerOf));
     showRows(rows);
     draw();
   };

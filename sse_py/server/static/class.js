@@ -26,6 +26,8 @@ function openClassPage(open) {
   });
 }
 
+const soundOfReading = async (key) => withSound(await fetched(`${CLASS}/review/recordings/${key}`));
+
 // The class's pupils, by the keys of their names.
 let knownPupils = new Map();
 

@@ -3,15 +3,26 @@
 const PUPIL = `${CLASS}/pupils/${pageKey}`;
 let pupil = null;
 
+// By reading. Its sound is fetched when a word of it is first played.
+const sources = new Map();
+const playWord = readingsPlayer(async (key) => {
+  if (!sources.has(key)) {
+    const { audio, audio_fault: fault } = await soundOfReading(key);
+    if (!audio) throw new Error(fault);
+    sources.set(key, audio);
+  }
+  return sources.get(key);
+});
+
 openClassPage(async ({ rubric }) => {
   pupil = await fetched(PUPIL);
   document.title = byId("name").textContent = byId("new-name").value = pupil.name;
   byId("renaming").hidden = false;
-  const show = pupilView(byId("pupil"), rubric, links, pageKey);
-  show(pupil.rows, pupil.sounds);
+  const show = pupilView(byId("pupil"), rubric, links, pageKey, () => playWord);
+  show(pupil.rows, pupil);
   return async () => {
     pupil = await fetched(PUPIL);
-    show(pupil.rows, pupil.sounds);
+    show(pupil.rows, pupil);
   };
 });
 

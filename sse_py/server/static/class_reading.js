@@ -9,6 +9,7 @@ let row = null;
 let given = {};
 // Its counts over the time "given" and over the time "taken", if it ended early.
 let eitherTime = {};
+let habits = [];
 let record = null;
 let audio = null;
 let playWord = null;
@@ -21,6 +22,8 @@ const marks = new Marks({
   async load(options) {
     const found = await fetched(`${READING}/marks`, options);
     ({ row, marks: given, either_time: eitherTime } = found);
+    // Drawing them anew would take the focus from a word that she is about to play.
+    if (JSON.stringify(found.habits) !== JSON.stringify(habits)) showHabits(found.habits);
     // A word that only her mark kept in the record goes with it.
     if (record && found.word_count && found.word_count !== model.assessment.words.length) attempt(load);
     return { [pageKey]: Object.fromEntries(Object.entries(given).map(([item, { value }]) => [item, value])) };
@@ -71,6 +74,11 @@ function showFigures() {
       counts.self_corrected > 0 && `. Also ${counts.self_corrected} self-corrected`,
     ),
   );
+}
+
+function showHabits(latest = habits) {
+  habits = latest;
+  refill(byId("habits"), habitsCard(habits, playWord));
 }
 
 function showDetail() {
@@ -128,12 +136,13 @@ function play(word, playsOn = false) {
 }
 
 async function loadSound() {
-  const playable = withSound(await fetched(`${CLASS}/review/recordings/${pageKey}`));
+  const playable = await soundOfReading(pageKey);
   clearFeedback();
   audio = appendRecording(byId("feedback"), playable, audioOf(playable));
   byId("play").disabled = !audio;
   if (!audio) return;
   playWord = wordPlayer(audio);
+  showHabits();
   audio.addEventListener("timeupdate", () => record.follow(audio.paused ? -1 : audio.currentTime));
   for (const name of ["play", "pause"]) audio.addEventListener(name, () => (byId("play").textContent = audio.paused ? "▶ Play" : "❚❚ Pause"));
 }

@@ -88,9 +88,9 @@ function withSound({ flac, ...shown }) {
   return { ...shown, audio: bytes && URL.createObjectURL(new Blob([bytes], { type: "audio/flac" })) };
 }
 
-function showPlayable(playable, offer) {
+function showPlayable(playable, offers) {
   clearFeedback();
-  return showFeedback(byId("feedback"), withSound(playable), offer);
+  return showFeedback(byId("feedback"), withSound(playable), offers);
 }
 
 // The browser asks before it closes a page that has unsaved work.

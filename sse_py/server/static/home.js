@@ -63,7 +63,9 @@ async function score(file) {
     const playable = await posted("v1/feedback", { text, audio: take }, { signal: own.signal });
     if (scoring !== own) return;
     shown = { name: file.name, text, status: playable.assessment.status };
-    showPlayable(playable, (word, play) => practiceOffer(playable.assessment, word, play));
+    showPlayable(playable, { offer: (word, play) => practiceOffer(playable.assessment, word, play), drill: drillOffer });
+    keepTake(playable);
+    attempt(showPooledHabits, byId("habits-fault"));
     byId("feedback").focus({ preventScroll: true });
   } catch (error) {
     if (scoring !== own) return;

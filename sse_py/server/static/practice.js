@@ -3,11 +3,6 @@
 // The learner's practice: more tries at one word, and a drill on two words that sound alike.
 
 const WORD_SECONDS = 6;
-const PAIRS = [
-  "ship sheep", "live leave", "bad bed", "cap cup", "full fool", "pen pin", "walk work", "light right",
-  "think sink", "three tree", "they day", "vest west", "van fan", "night light", "sin sing", "sip zip",
-  "chip ship", "pack back", "cap cab", "seat seed",
-].map((pair) => pair.split(" "));
 
 // A card that takes one word at a time. `task` is asked when a take begins, and says what is to be said.
 // `onHeard` gets the scorer's word, and its whole answer. A newer take drops one that is still being scored.
@@ -94,10 +89,16 @@ function practiceOffer(assessment, word, play) {
   const again = element("button", { type: "button" }, "Try this word again");
   again.onclick = () => openTries(assessment.text, word, play);
   const pair = word.heard_text && [spelling(word).toLowerCase(), word.heard_text];
-  const drill = pair && element("button", { type: "button" }, `Drill ${pair.join(" / ")}`);
-  if (drill) drill.onclick = () => startDrill(pair, true);
-  return element("p", { class: "row" }, again, drill);
+  return element("p", { class: "row" }, again, pair && drillButton(pair));
 }
+
+function drillButton(pair) {
+  const button = element("button", { type: "button" }, `Drill ${pair.join(" / ")}`);
+  button.onclick = () => startDrill(pair, true);
+  return button;
+}
+
+const drillOffer = (pairs) => element("p", { class: "row" }, pairs.map(drillButton));
 
 function openTries(text, word, play) {
   triesCard.drop();
@@ -190,6 +191,6 @@ const drillCard = practiceCard("drill", {
   onBegin: () => (byId("drill-verdict").textContent = ""),
   onHeard: addAnswer,
 });
-refill(byId("drill-pair"), PAIRS.map((pair) => element("option", {}, pair.join(" / "))));
-byId("drill-pair").onchange = ({ target }) => startDrill(target.value.split(" / "));
-startDrill(PAIRS[0]);
+const startChosenDrill = () => startDrill(byId("drill-pair").value.split(" / "));
+byId("drill-pair").onchange = startChosenDrill;
+startChosenDrill();
