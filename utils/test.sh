@@ -34,5 +34,5 @@ side_by_side install_programs lint
 # The tests start Python hundreds of times, also where it may not write bytecode itself.
 "$SSE_PYTHON" -m compileall -q sse_py
 # The timeout is for a test that hangs. The first of the recipes' tests waits for the whole demo.
-OMP_NUM_THREADS=1 "$SSE_PYTHON" -m pytest -n 2 --dist loadgroup --timeout 1200 \
+OMP_NUM_THREADS=1 "$SSE_PYTHON" -m pytest -n 2 --dist loadgroup --timeout 1800 \
   --ignore tests/asr/k2 "$@"

@@ -20,7 +20,7 @@ NO_WORD = -1
 
 MAX_SKIP, MAX_REPEAT = 5, 3
 FORCED_FRAMES = 3
-# So wide that a sentence is searched exactly. The cap keeps a long reading's time linear.
+# So wide that a sentence is searched exactly. The cap bounds a long reading's time.
 ALIGNMENT_BEAM, MAX_ACTIVE_STATES = 1000.0, 400
 
 Words = Sequence[Sequence[Pronunciation]]

@@ -5,7 +5,7 @@ and every suffix at each frame, a rival needs only its one new phone searched.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -34,22 +34,26 @@ class Heads:
 
     scores: np.ndarray
     is_spiky: bool
+    units: Sequence[float] = ()
+    """How many nats of each head count as one, where their leads are compared."""
 
     @classmethod
-    def of(cls, heads: Sequence[np.ndarray], is_spiky: bool) -> "Heads":
+    def of(
+        cls, heads: Sequence[np.ndarray], is_spiky: bool, units: Sequence[float] = ()
+    ) -> "Heads":
         if not is_spiky:
             heads = [np.column_stack([head[:, :BOUNDARY], head[:, SILENCE]]) for head in heads]
         scores = np.stack(heads, axis=1).astype(np.float32)
-        return cls(np.maximum(scores - scores.max(2, keepdims=True), FLOOR), is_spiky)
+        return cls(np.maximum(scores - scores.max(2, keepdims=True), FLOOR), is_spiky, units)
 
     def ignoring(self, frames: np.ndarray | slice, cost: float = 0.0) -> "Heads":
         """The same, where speech in these frames may pass for a pause at this cost a frame."""
         scores, pause = self.scores.copy(), NOTHING if self.is_spiky else BOUNDARY
         scores[frames, :, pause] = np.maximum(scores[frames, :, pause], -cost)
-        return Heads(scores, self.is_spiky)
+        return replace(self, scores=scores)
 
     def at(self, frames: np.ndarray | slice) -> "Heads":
-        return Heads(self.scores[frames], self.is_spiky)
+        return replace(self, scores=self.scores[frames])
 
 
 class Leads(NamedTuple):

@@ -36,18 +36,18 @@ def force_words(words: Words, chain: np.ndarray, costs: AlignConfig) -> Alignmen
 
 
 def find_said(
-    words: Words, chain: np.ndarray, ear: np.ndarray, fillers: np.ndarray, costs: AlignConfig
+    words: Words, chain: np.ndarray, guide: np.ndarray, fillers: np.ndarray, costs: AlignConfig
 ) -> Said:
     """Every try at a word of the prompt, by anyone, among other talk and `fillers`.
 
-    The TDNN knows only natives, so without the ear's posteriors a weak reading would pass for talk.
+    The TDNN knows only natives, so without the guide a weak reading would pass for talk.
     """
-    own, heard = emission_scores(chain, costs), emission_scores(ear, costs, costs.ear_floor)
-    scores = (1 - costs.ear_share) * own + costs.ear_share * heard
+    own, heard = emission_scores(chain, costs), emission_scores(guide, costs, costs.guide_floor)
+    scores = (1 - costs.guide_share) * own + costs.guide_share * heard
     best, is_filler = scores.max(1), within(fillers, len(scores))
     # So a filler is a pause, unless the prompt needs it for an "a" or an "arm".
     scores[is_filler, SILENCE] = best[is_filler] + costs.filler_lead
-    phrases = phrases_in(ear)
+    phrases = phrases_in(guide)
     talk = np.maximum(best - costs.talk, scores[:, SILENCE])
     graph = reading_graph(words, costs, has_talk=len(phrases) > 1)
 
@@ -73,7 +73,9 @@ def _search(graph: PromptGraph, scores: np.ndarray) -> Said:
 
 def best_path(graph: PromptGraph, scores: np.ndarray) -> BestPath | None:
     fst = _to_openfst(graph)
-    options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, MAX_ACTIVE_STATES)
+    # A jump enters every word at once, and the right one must outlast the pruning.
+    active = max(MAX_ACTIVE_STATES, len(graph.words))
+    options = kaldi_decoder.FasterDecoderOptions(ALIGNMENT_BEAM, active)
     decoder = kaldi_decoder.FasterDecoder(fst, options)
     decodable = kaldi_decoder.DecodableCtc(np.ascontiguousarray(scores))
     decoder.init_decoding()

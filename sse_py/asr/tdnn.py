@@ -35,11 +35,12 @@ class Tdnn:
     weights: Arrays
 
     def listen(self, frames: np.ndarray) -> Acoustics:
-        reach, parts = sum(self.config.dilations), []
+        """It reads as many of the first columns as it learnt from. They are the lowest layers."""
+        reach, width, parts = sum(self.config.dilations), len(self.weights["mean"]), []
         for start in range(0, len(frames), FRAMES_A_CALL):
             before = min(start, reach)
-            block = frames[start - before : start + FRAMES_A_CALL + reach]
-            (heads,) = self._session.run(None, {"frames": block.astype(np.float16, copy=False)})
+            block = frames[start - before : start + FRAMES_A_CALL + reach, :width]
+            (heads,) = self._session.run(None, {"frames": np.ascontiguousarray(block, np.float16)})
             parts.append(heads[before : before + FRAMES_A_CALL])
         return Acoustics(*np.concatenate(parts).swapaxes(0, 1))
 

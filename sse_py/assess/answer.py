@@ -15,7 +15,7 @@ from sse_py.assess.assessment import Assessment, Pause, WordResult
 from sse_py.assess.part import Part, Recording, readers_part
 from sse_py.assess.timeline import Timeline, Turn, spans_of
 from sse_py.core.frames import FRAME_RATE
-from sse_py.features.analysis import Heard
+from sse_py.features.heard import Heard
 from sse_py.model.folder import Model
 from sse_py.model.prompt_match import match_evidence
 from sse_py.text.prompt import PromptWord, bare

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from sse_py.features.analysis import Heard
+from sse_py.features.heard import Heard
 from sse_py.model.listener import Listener
 from sse_py.text.accepted import Edit, edits_towards
 from sse_py.text.phones import Pronunciation
@@ -23,7 +23,7 @@ class Slip(NamedTuple):
 
 
 def rank(offered: Sequence[Prompt], listener: Listener, heard: Heard) -> Ranking:
-    shares = listener.choose(heard.heads, [prompt.pronunciations for prompt in offered]).round(4)
+    shares = listener.choose(heard, [prompt.pronunciations for prompt in offered]).round(4)
     return sorted(zip(offered, shares.tolist(), strict=True), key=lambda pair: -pair[1])
 
 

@@ -1,7 +1,7 @@
 """What was said at each attempt at a word: sound by sound, and with which stress."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -11,8 +11,8 @@ from sse_py.assess.choosing import Slip
 from sse_py.assess.part import Part
 from sse_py.assess.stress import Stress, hear_stress
 from sse_py.core.rubric import WRONG_PHONE_BELOW
-from sse_py.features.analysis import Heard
 from sse_py.features.attempts import Attempt, attempts_of, even_spans
+from sse_py.features.heard import Heard
 from sse_py.features.rival_features import MAX_ENDING_FRAMES, slots_of
 from sse_py.model.folder import Model
 from sse_py.model.scores import Scores
@@ -35,6 +35,7 @@ class Sound:
     """The probability of each thing that may have been said here."""
     span: tuple[int, int]
     accuracy: float | None
+    leans: dict[str, float] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)
@@ -56,8 +57,9 @@ class Diagnoser:
     """For one reading, in which some word of the prompt was found."""
 
     def __init__(self, model: Model, heard: Heard, part: Part) -> None:
-        self._model, self._heard, self._heads, self._part = model, heard, heard.heads, part
+        self._model, self._heard, self._part = model, heard, part
         self._listener, self._policy = model.listener, model.policy
+        self._heads = model.listener.heads(heard)
 
     def __call__(self, scores: Scores, slips: Mapping[int, Slip]) -> list[Diagnosis]:
         """Excused words are right whatever was heard, unless they are `slips`."""
@@ -68,13 +70,15 @@ class Diagnoser:
         slots = slots_of(attempts, self._part.alignment, self._heads)
         shares = self._listener.rival_shares(slots)
         revised = self._listener.revise(scores, attempts, slots, shares)
-        parts = (slots.by_attempt(slots.rivals), slots.by_attempt(shares))
+        leaning = self._listener.leaning
+        leans = np.array(leaning(slots) if leaning else [{}] * len(shares))
+        parts = map(slots.by_attempt, (slots.rivals, shares, leans))
         found = []
         stresses = self._stresses(attempts)
-        for attempt, rivals, odds, stress in zip(attempts, *parts, stresses, strict=True):
+        for attempt, rivals, odds, lean, stress in zip(attempts, *parts, stresses, strict=True):
             if slip := slips.get(attempt.index) if attempt.counts else None:
                 self._add_slip(slip, attempt, rivals, odds)
-            own = self._diagnose(attempt, rivals, odds, stress, revised)
+            own = self._diagnose(attempt, rivals, odds, lean, stress, revised)
             if slip and own.heard in slip.word.forms:
                 own = replace(own, named=bare(slip.word.text))
             found.append(self._excused(own) if attempt.index in excused and not slip else own)
@@ -89,6 +93,7 @@ class Diagnoser:
         attempt: Attempt,
         rivals: np.ndarray,
         shares: np.ndarray,
+        leans: np.ndarray,
         stress: Stress,
         scores: Scores,
     ) -> Diagnosis:
@@ -108,7 +113,7 @@ class Diagnoser:
                 # The raters' model forgives much, and must not contradict what was heard.
                 mark = min(mark, WRONG_PHONE_AT_MOST) if own and mark else mark
                 span = tuple(attempt.spans[place].tolist()) if is_phone else (0, 0)
-                sounds.append(replace(sound, span=span, accuracy=mark))
+                sounds.append(replace(sound, span=span, accuracy=mark, leans=leans[slot]))
         if accuracy and differs.any():
             accuracy = min(accuracy, policy.mispronounced_below - WRONG_WORD_MARGIN)
         return Diagnosis(attempt, sounds, is_wrong, accuracy, stress)

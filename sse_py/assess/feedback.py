@@ -15,6 +15,7 @@ from sse_py.assess.pace import MAX_WAIT_SECONDS
 from sse_py.assess.stress import Stress
 from sse_py.core.frames import FRAME_RATE
 from sse_py.features.analysis import Hearing
+from sse_py.features.audio_quality import has_voice
 from sse_py.features.rival_features import MAX_ENDING_FRAMES
 from sse_py.text.accepted import accepted_edits
 from sse_py.text.letters import letter_spans
@@ -31,8 +32,6 @@ from sse_py.text.prompt import Form, PromptWord, bare
 from sse_py.text.sound_alikes import likeliest_word
 from sse_py.text.syllables import syllable_ipa, syllables
 
-QUIETEST_VOICE = -2.5
-"""A log level: 22 dB under the loud speech."""
 MAX_ALTERNATIVES, LEAST_PROBABILITY = 3, 0.01
 
 
@@ -42,8 +41,7 @@ class Feedback:
     def __init__(self, hearing: Hearing, duration: float) -> None:
         self._posteriors = hearing.acoustics.posteriors
         self._offset, self._duration = hearing.frames.offset, duration
-        hertz, loudness = hearing.frames.prosody.T
-        self._is_voice = (hertz > 0) & (loudness > QUIETEST_VOICE)
+        self._is_voice = has_voice(hearing.frames.prosody)
 
     def words(
         self, prompt: Sequence[PromptWord], alignment: Alignment, diagnoses: Sequence[Diagnosis]
@@ -109,6 +107,7 @@ class Feedback:
     def _phone(self, sound: Sound) -> PhoneResult:
         result = _phone_result(sound.expected, sound.heard, *self.times(*sound.span))
         result.accuracy = sound.accuracy and round(sound.accuracy, 2)
+        result.leans = sound.leans
         likeliest = sorted(sound.shares.items(), key=lambda pair: -pair[1])[:MAX_ALTERNATIVES]
         stress = stress_of(sound.expected or "0")
         result.alternatives = [
@@ -195,7 +194,7 @@ def _corrected(word: WordResult, slip: WordResult | None) -> WordResult:
 
 def as_extra(word: WordResult, error: str) -> WordResult:
     """An attempt that does not count keeps only what was heard."""
-    blank = {"phone": None, "ipa": None, "letters": None}
+    blank: dict[str, object] = {"phone": None, "ipa": None, "letters": None, "leans": {}}
     phones = [phone.model_copy(update=blank) for phone in word.phones if phone.heard]
     fields = word.model_dump(include={"start", "end", "heard_text"})
     return WordResult.model_validate(

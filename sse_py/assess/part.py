@@ -13,8 +13,9 @@ from sse_py.assess.pace import has_finished, is_time_left
 from sse_py.assess.timeline import Timeline
 from sse_py.assess.turns import with_voices
 from sse_py.core.frames import FRAME_RATE
-from sse_py.features.analysis import Heard, Reading
+from sse_py.features.analysis import Reading
 from sse_py.features.attempts import Attempt
+from sse_py.features.heard import Heard
 from sse_py.model.folder import Model
 from sse_py.text.prompt import PromptWord
 

@@ -78,7 +78,7 @@ class Session:
         self._result.duration, self._parts = duration, []
         if is_blank(samples):
             return
-        heard = Hearing.of(listening.finish(), model.tdnn).with_ear(model.listener.ear)
+        heard = model.listener.hear(Hearing.of(listening.finish(), model.tdnn))
         detector = model.listener.fillers
         fillers = (
             detector.find(heard, model.policy.filler_odds) if detector else np.zeros((0, 2), int)

@@ -12,8 +12,9 @@ from sse_py.asr.phrases import MIN_PAUSE_FRAMES, runs_of, within
 from sse_py.asr.search import find_said
 from sse_py.core.config import AlignConfig
 from sse_py.core.frames import FRAME_RATE
-from sse_py.features.analysis import Heard
 from sse_py.features.attempts import Attempt
+from sse_py.features.audio_quality import has_voice
+from sse_py.features.heard import Heard
 from sse_py.text.phones import IS_VOWEL, PHONES, SILENCE
 from sse_py.text.prompt import PromptWord
 
@@ -53,13 +54,15 @@ class Timeline:
         cls, prompt: Sequence[PromptWord], heard: Heard, fillers: np.ndarray, costs: AlignConfig
     ) -> Timeline:
         """All of it is in one voice, until `turns.with_voices` says otherwise."""
-        ear, ways = heard.ear.posteriors[:, : len(PHONES)], [w.pronunciations for w in prompt]
-        said = find_said(ways, heard.acoustics.chain, ear, fillers, costs)
-        fillers, frames = _beside_words(fillers, said, heard), len(ear)
-        is_speech = (ear.argmax(1) != SILENCE) & ~within(fillers, frames)
+        guide, ways = heard.guide.posteriors[:, : len(PHONES)], [w.pronunciations for w in prompt]
+        said = find_said(ways, heard.acoustics.chain, guide, fillers, costs)
+        fillers, frames = _beside_words(fillers, said, heard), len(guide)
+        is_speech = (guide.argmax(1) != SILENCE) & ~within(fillers, frames)
         attempts = [Attempt.of(prompt, own) for own in said.tries]
         is_said = within([*said.others, *((a.start, a.end) for a in attempts)], frames)
         is_said &= heard.frames.prosody[:, 1] > INAUDIBLE
+        # The search may find a short word cheaper as a pause, but a pause holds no voice.
+        is_said |= is_speech & has_voice(heard.frames.prosody)
         phrases = [p for p in runs_of(is_speech, MIN_PAUSE_FRAMES) if is_said[slice(*p)].any()]
         others = runs_of(within(said.others, frames) & within(phrases, frames))
         parts = [

@@ -10,8 +10,8 @@ import numpy as np
 from sse_py.asr.rivals import Heads, fit_of
 from sse_py.assess.timeline import Timeline, Turn, spans_of
 from sse_py.core.frames import FRAME_RATE
-from sse_py.features.analysis import Heard
 from sse_py.features.attempts import Attempt, even_spans
+from sse_py.features.heard import Heard
 from sse_py.model.policy import Policy
 from sse_py.model.voices import Voices
 
@@ -68,7 +68,7 @@ def _second_reading(turns: Sequence[Turn], policy: Policy) -> int | None:
 def _anothers(turn: Turn, attempts: Sequence[Attempt], heard: Heard, policy: Policy) -> Turn:
     """Whoever gives a word says it well."""
     if attempts:
-        frames = heard.ear.posteriors[attempts[0].start : attempts[-1].end]
+        frames = heard.guide.posteriors[attempts[0].start : attempts[-1].end]
         said = [list(attempt.word.forms) for attempt in attempts]
         if -fit_of(Heads.of([frames], False), said)[0] < policy.told_misfit * len(frames):
             return replace(turn, attempts=attempts, role="telling")

@@ -102,8 +102,8 @@ class EncoderConfig(Section):
 
     name: str = "openai/whisper-base"
     revision: str = "main"
-    tdnn_layers: list[PositiveInt] = [2, 4, 6]
-    pooled_layers: list[PositiveInt] = [2, 4, 6]
+    tdnn_layers: list[PositiveInt] = [2, 3, 4, 6]
+    pooled_layers: list[PositiveInt] = [2, 3, 4, 6]
     min_seconds: Annotated[float, Field(ge=0, le=10)] = 2.0
     """Shorter audio is encoded with silence after it."""
 
@@ -131,6 +131,18 @@ class TdnnConfig(Section):
     cross_entropy_weight: NonNegativeFloat = 0.5
 
 
+class EarConfig(TdnnConfig):
+    """It reads the first `layers` of the TDNN's layers."""
+
+    layers: PositiveInt = 2
+    width: PositiveInt = 192
+    dilations: list[PositiveInt] = [1, 1]
+    dropout: Share = 0.1
+    epochs: PositiveInt = 5
+    learning_rate: PositiveFloat = 3e-3
+    cross_entropy_weight: NonNegativeFloat = 0.2
+
+
 class AlignConfig(Section):
     """Costs in nats. `floor`, `garbage` and `talk` are paid by the frame, `skip` by the phone."""
 
@@ -146,8 +158,8 @@ class AlignConfig(Section):
     talk_start: NonNegativeFloat = 40.0
     skip_after_talk: NonNegativeFloat = 30.0
     filler_lead: NonNegativeFloat = 0.1
-    ear_share: Share = 0.5
-    ear_floor: PositiveFloat = 8.5
+    guide_share: Share = 0.5
+    guide_floor: PositiveFloat = 8.5
 
 
 class PseudoConfig(Section):
@@ -216,6 +228,7 @@ class ListenerConfig(Section):
     learning_rate: PositiveFloat = 1e-3
     native_ratio: NonNegativeFloat = 0.7
     word_lists: NonNegativeInt = 2000
+    spliced: PositiveInt = 4000
     references: PositiveInt = 3
     filler_recordings: PositiveInt = 600
     false_flags: Annotated[float, Field(gt=0, lt=1)] = 0.027
@@ -231,6 +244,7 @@ class EvaluationConfig(Section):
     noise: str | None = None
     shifted_sample: PositiveInt = 500
     natives: list[str] = []
+    drills: list[str] = []
     hearing_sample: PositiveInt = 500
 
 
@@ -279,6 +293,7 @@ class Config(Section):
     augment: AugmentConfig = AugmentConfig()
     anchor: AnchorConfig = AnchorConfig()
     scorer: ScorerConfig = ScorerConfig()
+    ear: EarConfig = EarConfig()
     listener: ListenerConfig = ListenerConfig()
     uncertainty: UncertaintyConfig = UncertaintyConfig()
     evaluation: EvaluationConfig = EvaluationConfig()

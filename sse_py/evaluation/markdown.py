@@ -17,6 +17,8 @@ HEADINGS = {
 AGREEMENT = ("pcc", "rmse", "qwk", "exact", "adjacent")
 BANDS_PLOT = "![RMSE by band](bands.png)"
 
+RATED_LEVELS = ("word", "phone", "word_of_corpus", "phone_of_corpus", "word_stress")
+
 
 def table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
     lines = [[_cell(value) for value in row] for row in [header, *rows]]
@@ -51,18 +53,25 @@ def results_page(results: Figures) -> str:
     return "\n\n".join(parts) + "\n"
 
 
-def hearing_tables(sets: Figures) -> Iterator[str]:
+def hearing_tables(found: Figures) -> Iterator[str]:
     def shares(corner: str, columns: Sequence[str]) -> str:
-        rows = ([name, *(_share(own[column]) for column in columns)] for name, own in sets.items())
+        tried = {name: own for name, own in found.items() if own.get(columns[0], {}).get("count")}
+        rows = ([name, *(_share(own[c]) for c in columns)] for name, own in tried.items())
         return table([corner, *(column.replace("_", " ") for column in columns)], rows)
 
-    if not sets:
+    if not found:
         return
+    sets = {name: own for name, own in found.items() if "alternatives" in own}
     yield "## Hearing what was said"
     yield (
-        "From audio and text, with a well-said word's prompt changed to a word one sound away. "
-        "Brackets hold the number of trials."
+        "From audio and text. Brackets hold the number of trials. First the error is in the "
+        "speech: a well-said word's sound gives way to the speaker's own rival, or to the same one."
     )
+    yield shares("Flagged", ["moved_same", "moved_vowel", "moved_consonant", "moved_heard"])
+    if len(sets) < len(found):
+        yield "Real words alone, against their own prompts and those of the others:"
+        yield shares("Drills", ["right_word", "near_flagged", "right_flagged"])
+    yield "With a well-said word's prompt changed to a word one sound away, which is easier:"
     yield shares(
         "Flagged", ["false_flags", "vowel", "consonant", "added", "dropped", "near_misses"]
     )
@@ -74,7 +83,8 @@ def hearing_tables(sets: Figures) -> Iterator[str]:
     yield table(["", "stated", "true"], rows)
     if raters := sets.get("learners", {}).get("raters"):
         yield "Against the raters, with the true prompts. Stress is of words of several syllables."
-        levels = {name: raters[name] for name in ("word", "phone", "word_stress")}
+        yield "Rows that end in of_corpus are scored with the corpus's own phones, as in papers."
+        levels = {name: raters[name] for name in RATED_LEVELS if name in raters}
         yield _figures("", levels, ["count", "pcc", "rmse", "bias"])
         phones = {
             "phones shown as wrong, and rated": raters["marked_phones"],

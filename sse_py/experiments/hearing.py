@@ -1,7 +1,6 @@
 """A test of hearing that needs no labels: a well-said word's prompt becomes a near miss of it.
 
-Everything is read off `Scorer`'s assessments. The same trials move a word's expected stress, and
-compare the marks with any that raters gave.
+Everything is read off `Scorer`'s assessments. The same trials move a word's expected stress.
 """
 
 import itertools
@@ -18,7 +17,7 @@ from sse_py.core.frames import FRAME_RATE, SAMPLE_RATE
 from sse_py.encoders.base import Encoder
 from sse_py.features.attempts import MAX_LINKED_FRAMES
 from sse_py.tables.utterance import Word
-from sse_py.text.accepted import accepted_edits, edits_between
+from sse_py.text.accepted import Edit, accepted_edits, edits_between
 from sse_py.text.choices import MAX_CHOICE_WORDS
 from sse_py.text.phones import Marked, Pronunciation, is_vowel, without_stress
 from sse_py.text.prompt import bare, parse_prompt
@@ -52,24 +51,22 @@ class RepeatingScorer(Scorer):
         self._encoders = [_Remembering(encoder) for encoder in self._encoders]
 
 
-def observe(
-    scorer: Scorer, samples: np.ndarray, text: str, rated: Sequence[Word] | None, seed: int
-) -> dict[str, Observations]:
-    """For `sentences` and for words `alone`. Without ratings, every word counts as well said."""
-    rng = np.random.default_rng(seed)
-    whole = _Trials(scorer, samples, text, rated, rng)
+def observe(scorer: Scorer, whole: "Trials", rng: np.random.Generator) -> dict[str, Observations]:
+    """For `sentences` and for words `alone`."""
     if len(whole.words) == 1:
         return {"alone": whole.run()}
     found = {"sentences": whole.run()}
     if apart := [number for number in whole.usable if whole.stands_apart(number)]:
         word = whole.words[rng.choice(apart)]
         ends = (word.start or 0) - MIN_PAUSE_SECONDS, (word.end or 0) + MIN_PAUSE_SECONDS
-        cut = samples[slice(*(max(round(end * SAMPLE_RATE), 0) for end in ends))]
-        found["alone"] = _Trials(scorer, cut, bare(word.text), None, rng).run()
+        cut = whole.samples[slice(*(max(round(end * SAMPLE_RATE), 0) for end in ends))]
+        found["alone"] = Trials(scorer, cut, bare(word.text), None, rng).run()
     return found
 
 
-class _Trials:
+class Trials:
+    """Of one recording. Without ratings, every word counts as well said."""
+
     def __init__(
         self,
         scorer: Scorer,
@@ -78,12 +75,13 @@ class _Trials:
         rated: Sequence[Word] | None,
         rng: np.random.Generator,
     ) -> None:
-        self._scorer, self._samples, self._text, self._rng = scorer, samples, text, rng
+        self._scorer, self.samples, self.text, self._rng = scorer, samples, text, rng
         self._seen: Observations = defaultdict(list)
         self._prompt = [w for w in parse_prompt(text, scorer.lexicon).words if not w.optional]
+        self.offsets = [word.offset for word in self._prompt]
         self._rated = rated if rated and len(rated) == len(self._prompt) else None
         self._result = self._score(text)
-        self.words = _at(self._result, [word.offset for word in self._prompt])
+        self.words = words_at(self._result, self.offsets)
         self._well_said = [
             number
             for number in range(len(self.words))
@@ -91,13 +89,20 @@ class _Trials:
         ]
         self.usable = [n for n in self._well_said if bare(self.words[n].text).isalpha()]
 
+    def against_raters(self) -> Observations:
+        """With the lexicon's phones, as users get it, and with the corpus's own, as papers do."""
+        if not self._rated:
+            return {}
+        phones = " | ".join(" ".join(word.pronunciations[0]) for word in self._rated)
+        fixed = words_at(self._score(self.text, phones=phones), self.offsets)
+        own = _against_raters(fixed, self._rated)
+        return _against_raters(self.words, self._rated) | {f"corpus {n}": own[n] for n in own}
+
     def run(self) -> Observations:
         self._seen["false_flags"] += [not self.words[n].is_correct for n in self._well_said]
         for kind in KINDS:
             self._miss(kind)
         self._move_stress()
-        for word, rating in zip(self.words, self._rated or (), strict=False):
-            self._compare(word, rating)
         return self._seen
 
     def stands_apart(self, number: int) -> bool:
@@ -106,12 +111,21 @@ class _Trials:
         )
 
     def _score(self, text: str, **options: Any) -> Assessment:
-        return self._scorer.score(self._samples, text, sample_rate=SAMPLE_RATE, **options)
+        return self._scorer.score(self.samples, text, sample_rate=SAMPLE_RATE, **options)
 
-    def _said(self, number: int) -> Marked:
+    def said(self, number: int) -> Marked:
         forms = self._prompt[number].forms
         aligned = tuple(phone.phone for phone in self.words[number].phones if phone.phone)
         return tuple(itertools.chain(*forms.get(aligned, next(iter(forms.values())))))
+
+    def accepted(self, number: int) -> frozenset[Edit]:
+        word, around = (
+            self._prompt[number],
+            self._neighbours(number, MAX_LINKED_FRAMES / FRAME_RATE),
+        )
+        return accepted_edits(
+            bare(word.text).lower(), self.said(number), tuple(word.forms), *around
+        )
 
     def _neighbours(self, number: int, within: float) -> tuple[str, str]:
         """The phones on each side of a word, where they are so near to it."""
@@ -135,9 +149,9 @@ class _Trials:
 
     def _other_words(self, number: int, kind: str) -> Iterator[str]:
         """Near misses that a teacher would not accept as the same word."""
-        said = without_stress(self._said(number))
+        said = without_stress(self.said(number))
         around = self._neighbours(number, MAX_LINKED_FRAMES / FRAME_RATE)
-        for phones in near_misses(self._said(number), kind):
+        for phones in near_misses(self.said(number), kind):
             spelling = words_for(phones)[0]
             listed = self._scorer.lexicon.look_up(spelling)
             others = tuple(map(without_stress, listed))
@@ -161,29 +175,30 @@ class _Trials:
         result = self._score(text)
         # In a call of its own, since a choice that was said also marks the word.
         if is_pair:
-            ranked = self._score(text, choices=[text, self._text]).choices
+            ranked = self._score(text, choices=[text, self.text]).choices
             self._seen["choices"].append(bool(ranked and ranked[0].text != text))
-        words = _at(result, [0, *itertools.accumulate(len(token) + 1 for token in tokens[:-1])])
+        words = words_at(
+            result, [0, *itertools.accumulate(len(token) + 1 for token in tokens[:-1])]
+        )
         for number in changes:
             word, truth = words[number], bare(self.words[number].text).lower()
-            said = without_stress(self._said(number))
-            is_flagged = result.status in ("scored", "review") and bool(result.scores)
-            self._seen[kind].append(is_flagged := is_flagged and not word.is_correct)
-            if is_flagged:
+            said = without_stress(self.said(number))
+            self._seen[kind].append(is_flagged(word, result))
+            if self._seen[kind][-1]:
                 self._seen["heard"].append(_heard(word) == said)
                 self._seen["heard_text"].append(word.heard_text == truth)
                 self._seen["heard_homophone"].append(word.heard_text in spellings(said))
         for number in self._well_said:
-            self._seen["alternatives"] += _bets(words[number], without_stress(self._said(number)))
+            self._seen["alternatives"] += _bets(words[number], without_stress(self.said(number)))
 
     def _move_stress(self) -> None:
         long = [n for n in self.usable if len(self.words[n].syllables) > 1 and self.words[n].start]
         self._seen["stress_false_flags"] += [self.words[n].is_misstressed for n in long]
-        ways = [self._said(number) for number in range(len(self.words))]
+        ways = [self.said(number) for number in range(len(self.words))]
         moved = {n: self._restressed(ways[n]) for n in self._some(long)}
         if moved := {number: way for number, way in moved.items() if way}:
             phones = " | ".join(" ".join(moved.get(n, way)) for n, way in enumerate(ways))
-            words = _at(self._score(self._text, phones=phones), [w.offset for w in self._prompt])
+            words = words_at(self._score(self.text, phones=phones), self.offsets)
             self._seen["stress"] += [words[number].is_misstressed for number in moved]
 
     def _restressed(self, phones: Marked) -> Marked:
@@ -193,22 +208,30 @@ class _Trials:
         digits = dict.fromkeys(vowels, "0") | {int(self._rng.choice(weak)): "1"}
         return tuple(p + digits.get(n, "") for n, p in enumerate(without_stress(phones)))
 
-    def _compare(self, word: WordResult, rating: Word) -> None:
-        """A word or a recording without a score counts as 0."""
+
+def _against_raters(words: Sequence[WordResult], rated: Sequence[Word]) -> Observations:
+    """A word or a recording without a score counts as 0."""
+    seen: Observations = defaultdict(list)
+    for word, rating in zip(words, rated, strict=True):
         if rating.accuracy is not None:
-            self._seen["words"].append([word.accuracy or 0, rating.accuracy])
+            seen["words"].append([word.accuracy or 0, rating.accuracy])
         if rating.stress is not None and word.stress is not None and len(word.syllables) > 1:
-            self._seen["word_stress"].append([word.stress, rating.stress, word.is_misstressed])
+            seen["word_stress"].append([word.stress, rating.stress, word.is_misstressed])
         own = [pair for pair in zip(word.phones, word.missed, strict=True) if pair[0].phone]
         places = counterparts(rating.pronunciations[0], [phone.phone or "" for phone, _ in own])
         for place, mark in zip(places, rating.phone_accuracy or (), strict=False):
             score, is_missed = (own[place][0].accuracy, own[place][1]) if own else (0, True)
-            self._seen["phones"].append([score, mark, is_missed])
+            seen["phones"].append([score, mark, is_missed])
+    return seen
 
 
-def _at(result: Assessment, offsets: Sequence[int]) -> list[WordResult]:
+def words_at(result: Assessment, offsets: Sequence[int]) -> list[WordResult]:
     found = {word.offset: word for word in result.words if word.in_prompt}
     return [found.get(at) or WordResult(text="", error="omitted", phones=[]) for at in offsets]
+
+
+def is_flagged(word: WordResult, result: Assessment) -> bool:
+    return result.status in ("scored", "review") and bool(result.scores) and not word.is_correct
 
 
 def _heard(word: WordResult) -> Pronunciation:

@@ -1,25 +1,24 @@
-"""The trials of hearing.py, summed up."""
+"""The trials of hearing, summed up."""
 
 from collections import defaultdict
 from collections.abc import Iterable
-from pathlib import Path
 
 import numpy as np
 
 from sse_py.assess.diagnosis import WRONG_PHONE_AT_MOST
-from sse_py.core.errors import UserError
 from sse_py.core.metrics import share
 from sse_py.core.rubric import WORD_SCALE, WRONG_PHONE_BELOW
 from sse_py.evaluation.agreement import summary
 from sse_py.evaluation.judged import Figures, rounded
+from sse_py.experiments.drills import DRILL_SHARES
 from sse_py.experiments.hearing import Observations
-from sse_py.tables.table import TableRow, read_table
+from sse_py.experiments.moved_sounds import MOVES
 from sse_py.train.listener.judge import WRONG_BELOW
 from sse_py.train.listener.near_misses import KINDS
 
 SHARES = (
     *("false_flags", *KINDS, "heard", "heard_text", "heard_homophone", "choices"),
-    *("stress", "stress_false_flags"),
+    *("stress", "stress_false_flags", *MOVES, "moved_heard"),
 )
 RATED_UNDER = (WRONG_BELOW, WRONG_PHONE_BELOW)
 LOW_SCORE = WRONG_PHONE_AT_MOST
@@ -27,31 +26,21 @@ LOW_SCORE = WRONG_PHONE_AT_MOST
 PROBABILITY_EDGES = (0.1, 0.3, 0.5, 0.7, 0.9)
 
 
-def set_name(table: Path) -> str:
-    return f"natives/{table.parent.name if table.stem == 'table' else table.stem}"
-
-
-def native_rows(table: Path) -> list[TableRow]:
-    """Where a table has a first_language column, only its rows of English count."""
-    rows = read_table(table).rows
-    own = [r for r in rows if r.cells.get("first_language", "english").lower() == "english"]
-    if not own or any(row.fault or not row.get("text") for row in own):
-        raise UserError(f"{table} must have the audio and the text of natives, in every row.")
-    return own
-
-
-def hearing_figures(found: Iterable[tuple[str, dict[str, Observations]]]) -> Figures:
-    """`found` is each recording's set and its observations. Natives' sets are also pooled."""
+def hearing_figures(found: Iterable[tuple[str, Observations]]) -> Figures:
+    """`found` has observations with their set's name. A name a/b also counts towards a."""
     pooled: dict[str, Observations] = defaultdict(lambda: defaultdict(list))
-    for name, parts in found:
-        for part, seen in parts.items():
-            for group in {name, name.partition("/")[0]}:
-                for measure, values in seen.items():
-                    pooled[group + " alone" * (part == "alone")][measure] += values
+    for name, seen in found:
+        path = name.removesuffix(" alone")
+        for count in range(1, len(parts := path.split("/")) + 1):
+            for measure, values in seen.items():
+                pooled["/".join(parts[:count]) + name[len(path) :]][measure] += values
+    pooled.pop("drills", None)
     return {name: _figures(pooled[name]) for name in sorted(pooled)}
 
 
 def _figures(seen: Observations) -> Figures:
+    if seen["right_word"]:
+        return {name: _share(seen[name]) for name in DRILL_SHARES}
     figures = {name: _share(seen[name]) for name in SHARES}
     figures["near_misses"] = _share([flag for kind in KINDS for flag in seen[kind]])
     stated, truths = np.array(seen["alternatives"]).reshape(-1, 2).T
@@ -70,6 +59,11 @@ def _against_raters(seen: Observations) -> Figures:
     return {
         "word": summary(*np.array(seen["words"]).reshape(-1, 2).T),
         "phone": summary(scores, marks),
+        **{
+            f"{level}_of_corpus": summary(*np.array(seen[f"corpus {level}s"], float).T[:2])
+            for level in ("word", "phone")
+            if seen[f"corpus {level}s"]
+        },
         "word_stress": summary(stress, rated_stress),
         **{
             name: {f"under {limit:g}": _detection(found, marks < limit) for limit in RATED_UNDER}

@@ -7,7 +7,6 @@ import numpy as np
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words, required_phones
-from sse_py.asr.rivals import Heads
 from sse_py.asr.search import align_reading
 from sse_py.asr.tdnn import Acoustics, Tdnn
 from sse_py.audio.prosody import track_prosody
@@ -34,24 +33,6 @@ class Hearing:
     @classmethod
     def of(cls, frames: Frames, tdnn: Tdnn) -> "Hearing":
         return Hearing(frames, tdnn.listen(frames.tdnn_input))
-
-    def with_ear(self, ear: Tdnn) -> "Heard":
-        return Heard(self.frames, self.acoustics, ear.listen(self.frames.tdnn_input))
-
-
-@dataclass(frozen=True)
-class Heard(Hearing):
-    """With what the listener's ear makes of it."""
-
-    ear: Acoustics
-
-    @property
-    def heads(self) -> list[Heads]:
-        by_frame = [self.ear.posteriors, self.acoustics.chain, self.acoustics.posteriors]
-        return [Heads.of([self.ear.chain], True), Heads.of(by_frame, False)]
-
-    def at(self, rows: np.ndarray | slice) -> "Heard":
-        return Heard(self.frames.at(rows), self.acoustics.at(rows), self.ear.at(rows))
 
 
 @dataclass(frozen=True)

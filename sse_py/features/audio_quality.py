@@ -6,6 +6,8 @@ from sse_py.core.frames import FRAME_RATE
 from sse_py.text.phones import SILENCE
 
 MIN_PAUSE_FRAMES = 8
+QUIETEST_VOICE = -2.5
+"""A log level: 22 dB under the loud speech."""
 
 
 def clipped_share(samples: np.ndarray) -> float:
@@ -24,3 +26,8 @@ def noise_level(prosody: np.ndarray, posteriors: np.ndarray) -> float:
 
 def speech_seconds(posteriors: np.ndarray) -> float:
     return float((posteriors.argmax(1) != SILENCE).sum()) / FRAME_RATE
+
+
+def has_voice(prosody: np.ndarray) -> np.ndarray:
+    hertz, loudness = prosody.T
+    return np.asarray((hertz > 0) & (loudness > QUIETEST_VOICE))

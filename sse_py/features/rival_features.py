@@ -18,9 +18,6 @@ from sse_py.text.phones import IS_VOWEL, PHONE_ID, PHONES, stress_of, without_st
 from sse_py.text.sound_alikes import NEAR
 
 RIVALS = 5
-HEADS = 4
-HEAD_UNITS = np.array([1, 3, 2, 3], np.float32)
-"""How many nats of each head weigh about alike, since all but the first add up by the frame."""
 LEAD_LIMIT = 60.0
 PAUSE_MARGIN, PHONE_MARGIN = 10, 50
 """Frames that are further into a pause, or into a phone, are not searched."""
@@ -43,6 +40,12 @@ class Slots:
     """[slots, RIVALS, features]. The first features are the heads' leads."""
     ends: np.ndarray
     """Where each attempt's slots end."""
+    leads: np.ndarray
+    """[slots, heads, phones], of every rival. One that is accepted has the lowest there is."""
+
+    @property
+    def rivals_leads(self) -> np.ndarray:
+        return self.numbers[..., : self.leads.shape[1]]
 
     @property
     def categories(self) -> np.ndarray:
@@ -65,17 +68,19 @@ def slots_of(attempts: Sequence[Attempt], alignment: Alignment, heads: Sequence[
     padded = np.pad(in_slot, [(2, 2), (0, 0)], constant_values=-LEAD_LIMIT)
     nearby = np.max([padded[shift:][: len(in_slot)] for shift in (0, 1, 3, 4)], axis=0)
     by_slot = [np.full(len(expected), np.log(min(len(sizes), SENTENCE_WORDS))), _places(attempts)]
-    pairs = expected[:, None], order
+    pairs, usual = (expected[:, None], order), np.median(in_slot[expected != NOTHING], axis=0)
     numbers = [
-        _squashed(own),
-        *(_squashed(own - best[:, None]) for best in (in_slot, nearby, in_word[word_of])),
+        squashed(own),
+        *(squashed(own - best[:, None]) for best in (in_slot, nearby, in_word[word_of])),
         np.column_stack(by_slot)[:, None].repeat(RIVALS, axis=1),
         np.stack([_IS_NEAR[pairs], IS_VOWEL[pairs[0]] == IS_VOWEL[order]], axis=2),
+        np.broadcast_to(squashed(usual), own.shape),
     ]
-    return Slots(expected, order, np.concatenate(numbers, 2, dtype=np.float32), np.cumsum(sizes))
+    joined = np.concatenate(numbers, 2, dtype=np.float32)
+    return Slots(expected, order, joined, np.cumsum(sizes), leads.astype(np.float16))
 
 
-def _squashed(leads: np.ndarray) -> np.ndarray:
+def squashed(leads: np.ndarray) -> np.ndarray:
     return np.arcsinh(leads / 3)
 
 
@@ -108,7 +113,8 @@ def _leads(
         leads[rows, :, others[rows]] = -np.inf
     is_slot = expected != BOUNDARY
     is_slot[0] = False
-    return expected[is_slot], (leads[is_slot] / HEAD_UNITS[:, None]).clip(-LEAD_LIMIT, LEAD_LIMIT)
+    units = np.concatenate([own.units for own in heads], dtype=np.float32)
+    return expected[is_slot], (leads[is_slot] / units[:, None]).clip(-LEAD_LIMIT, LEAD_LIMIT)
 
 
 def _against_accepted(

@@ -16,8 +16,9 @@ from sse_py.core.errors import UserError
 from sse_py.core.files import read_json
 from sse_py.core.frames import Arrays
 from sse_py.core.rubric import Rubric
+from sse_py.features.heard import Head
 from sse_py.model.ensemble import Ensemble
-from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo, untrained_ear
+from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo, untrained_guide
 from sse_py.model.perceptron import Perceptron
 from sse_py.model.policy import Policy
 from sse_py.model.trust import Trust, TrustInfo, load_groups
@@ -29,11 +30,17 @@ OLDER_SEGMENTS = {"pause": 600, "breath": 15, "phrase": 400, "margin": 15}
 """These learnt from whole sentences, however they halted."""
 OLDER_COSTS = {
     **{"pause": 1, "jump": 60, "further_repeat": 1, "filler_lead": 0.1},
-    **{"talk": 1.35, "talk_start": 40, "skip_after_talk": 30, "ear_share": 0.25, "ear_floor": 9},
+    **{
+        "talk": 1.35,
+        "talk_start": 40,
+        "skip_after_talk": 30,
+        "guide_share": 0.25,
+        "guide_floor": 9,
+    },
 }
-NO_EAR = {"ear_share": 0}
+NO_GUIDE = {"guide_share": 0}
 OLDER_COST_FACTORS = {"garbage": 1.2, "repeat": 1.25, "skip": 3}
-"""Their costs were set against the TDNN alone. With more of the ear, their totals would move."""
+"""Their costs were set against the TDNN alone. With more of the guide, their totals would move."""
 OLDER_POLICY = {
     **{"sure_match": 4, "borderline_match": -2, "plain_match": 10, "fair_score": -0.1},
     **{"short_prompt_phones": 8, "allowance": 0.25, "min_english": 0.05, "language_seconds": 3},
@@ -43,6 +50,7 @@ OLDER_POLICY = {
     **{"other_voice_cost": 3, "told_misfit": 2, "reader_share": 0.8, "rival_share": 0.3},
     **{"transcript_skip": 20, "stall_costs": {}},
 }
+OLDER_HEADS: list[Head] = ["ear_ctc", "ear", "chain", "posteriors"]
 USUAL_DELIVERY = (0.6, 1.3, -0.15, -0.1, -0.02, 0.0)
 """Format 2 also blended six measures of an open answer's delivery, which now count as these."""
 FIRST_HEAD_WEIGHTS, FIRST_BIAS, FIRST_CHOICE_WEIGHTS = (2.0, 2.0), -7.0, (0.3, 0.1)
@@ -69,7 +77,7 @@ def read_info(folder: Path) -> dict[str, Any]:
     if number < 2:
         for encoder in [*info["encoders"], info["transcriber"]]:
             encoder["min_seconds"] = 0
-        info |= {"segments": OLDER_SEGMENTS, "align": OLDER_COSTS | info["align"] | NO_EAR}
+        info |= {"segments": OLDER_SEGMENTS, "align": OLDER_COSTS | info["align"] | NO_GUIDE}
     elif number < 3:
         costs = {n: own * OLDER_COST_FACTORS.get(n, 1) for n, own in info["align"].items()}
         info |= {"segments": OLDER_SEGMENTS, "align": OLDER_COSTS | costs}
@@ -113,10 +121,26 @@ def _without_omitted_mark(member: Arrays) -> Arrays:
     return member | kept | {"reader.classical.bias": bias}
 
 
+def _with_usual_leads(judge: Arrays) -> Arrays:
+    """Format 2's did not read the reading's usual leads, which are now its last numbers."""
+
+    def widened(array: np.ndarray) -> np.ndarray:
+        return np.pad(array, [(0, 0)] * (array.ndim - 1) + [(0, len(OLDER_HEADS))])
+
+    return judge | {name: widened(judge[name]) for name in ("mean", "scale", "input.weight")}
+
+
 def read_listener(folder: Path, tdnn: Tdnn) -> Listener:
-    if read_format(folder) > 1:
+    if (number := read_format(folder)) > 2:
         return Listener.load(folder)
+    if number == 2:
+        # Its one ear was also its guide.
+        info = ListenerInfo(heads=OLDER_HEADS, **read_json(folder / "listener.json"))
+        ear = Tdnn.load(folder, "ear")
+        groups = load_groups(folder / "listener.safetensors")
+        return Listener.of(info, ear, ear, groups | {"judge": _with_usual_leads(groups["judge"])})
     # Format 1 had none, so the leads of its TDNN's own heads decide, and its marks stand.
-    info = ListenerInfo(choice_weights=[0.0, 0.0, *FIRST_CHOICE_WEIGHTS])
+    info = ListenerInfo(heads=OLDER_HEADS, choice_weights=[0.0, 0.0, *FIRST_CHOICE_WEIGHTS])
     judge = Perceptron.linear([0.0, 0.0, *FIRST_HEAD_WEIGHTS], FIRST_BIAS)
-    return Listener(info, untrained_ear(tdnn), judge, UNCHANGED, UNCHANGED, stress=None)
+    guide = untrained_guide(tdnn)
+    return Listener(info, guide, guide, judge, UNCHANGED, UNCHANGED, stress=None)

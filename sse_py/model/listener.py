@@ -11,11 +11,15 @@ from sse_py.asr.prompt_graph import Words
 from sse_py.asr.rivals import NOTHING, Heads, fit_of
 from sse_py.asr.tdnn import Tdnn
 from sse_py.core.files import read_json, write_json
+from sse_py.core.frames import Arrays
 from sse_py.core.layers import log_softmax
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE
+from sse_py.features.analysis import Hearing
 from sse_py.features.attempts import Attempt
+from sse_py.features.heard import Head, Heard
 from sse_py.features.rival_features import Slots
 from sse_py.model.fillers import FillerDetector
+from sse_py.model.leaning import Leaning
 from sse_py.model.marks import mark_inputs
 from sse_py.model.perceptron import Perceptron
 from sse_py.model.scores import Scores
@@ -34,6 +38,8 @@ NETWORKS = ("judge", "phone_marker", "word_marker", "stress")
 class ListenerInfo(BaseModel):
     """The contents of listener.json."""
 
+    heads: list[Head]
+    """Those whose leads it weighs."""
     choice_weights: list[float]
     """From each head's nats to the log odds of a choice."""
 
@@ -41,6 +47,7 @@ class ListenerInfo(BaseModel):
 @dataclass(frozen=True)
 class Listener:
     info: ListenerInfo
+    guide: Tdnn
     ear: Tdnn
     judge: Perceptron
     """A rival's log odds against the expected sound."""
@@ -51,6 +58,14 @@ class Listener:
     voices: Voices | None = None
     """Without it, a recording is taken to have one voice."""
     fillers: FillerDetector | None = None
+    leaning: Leaning | None = None
+    """Without it, no habit is heard."""
+
+    def hear(self, hearing: Hearing) -> Heard:
+        return Heard.by(self.guide, self.ear, hearing)
+
+    def heads(self, heard: Heard) -> list[Heads]:
+        return heard.heads(self.info.heads)
 
     def rival_shares(self, slots: Slots) -> np.ndarray:
         """The probability of each of `slots.rivals`. The rest is that the slot is as expected."""
@@ -72,32 +87,42 @@ class Listener:
             phones={a.index: part.tolist() for a, part in zip(said, parts, strict=True)},
         )
 
-    def choose(self, heads: Sequence[Heads], choices: Sequence[Words]) -> np.ndarray:
+    def choose(self, heard: Heard, choices: Sequence[Words]) -> np.ndarray:
         """The probability of each, given that one of them was said."""
-        return np.exp(log_softmax(choice_fits(heads, choices) @ np.array(self.info.choice_weights)))
+        fits = choice_fits(self.heads(heard), choices)
+        return np.exp(log_softmax(fits @ np.array(self.info.choice_weights)))
 
     def save(self, folder: Path) -> None:
         write_json(folder / "listener.json", self.info.model_dump())
+        self.guide.save(folder, "guide")
         self.ear.save(folder, "ear")
         networks = {name: own.weights for name in NETWORKS if (own := getattr(self, name))}
-        if self.voices:
-            networks["voices"] = asdict(self.voices)
+        networks |= {
+            name: asdict(own) for name in ("voices", "leaning") if (own := getattr(self, name))
+        }
         if self.fillers:
             networks["fillers"] = self.fillers.arrays()
         save_groups(networks, folder / "listener.safetensors")
 
     @classmethod
     def load(cls, folder: Path) -> "Listener":
-        groups = load_groups(folder / "listener.safetensors")
-        voices = Voices(**groups.pop("voices")) if "voices" in groups else None
-        fillers = FillerDetector.of(groups.pop("fillers")) if "fillers" in groups else None
-        found = {name: Perceptron(weights) for name, weights in groups.items()}
-        info, ear = ListenerInfo(**read_json(folder / "listener.json")), Tdnn.load(folder, "ear")
-        judge, phones, words = (found[name] for name in NETWORKS[:3])
-        return cls(info, ear, judge, phones, words, found.get("stress"), voices, fillers)
+        info = ListenerInfo(**read_json(folder / "listener.json"))
+        guide, ear = (Tdnn.load(folder, name) for name in ("guide", "ear"))
+        return cls.of(info, guide, ear, load_groups(folder / "listener.safetensors"))
+
+    @classmethod
+    def of(
+        cls, info: ListenerInfo, guide: Tdnn, ear: Tdnn, groups: dict[str, Arrays]
+    ) -> "Listener":
+        judge, phones, words = (Perceptron(groups[name]) for name in NETWORKS[:3])
+        stress = Perceptron(groups["stress"]) if "stress" in groups else None
+        voices = Voices(**groups["voices"]) if "voices" in groups else None
+        fillers = FillerDetector.of(groups["fillers"]) if "fillers" in groups else None
+        leaning = Leaning(**groups["leaning"]) if "leaning" in groups else None
+        return cls(info, guide, ear, judge, phones, words, stress, voices, fillers, leaning)
 
 
-def untrained_ear(tdnn: Tdnn) -> Tdnn:
+def untrained_guide(tdnn: Tdnn) -> Tdnn:
     """Both heads are the TDNN's second, with a copy of silence as the boundary."""
     rows = len(PHONES) + np.tile([*range(len(PHONES)), SILENCE], 2)
     heads = {name: tdnn.weights[name][rows] for name in ("heads.weight", "heads.bias")}

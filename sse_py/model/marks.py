@@ -6,7 +6,7 @@ import numpy as np
 
 from sse_py.core.rubric import PHONE_SCALE, WORD_SCALE
 from sse_py.features.attempts import Attempt
-from sse_py.features.rival_features import HEADS, Slots
+from sse_py.features.rival_features import Slots
 from sse_py.model.scores import Scores
 
 Inputs = tuple[np.ndarray, ...]
@@ -18,7 +18,7 @@ def mark_inputs(
 ) -> tuple[Inputs, Inputs]:
     """For the phones and for the words of the attempts that count."""
     doubts = shares.sum(1).clip(1e-4, 1 - 1e-4)
-    leads = slots.numbers[..., :HEADS].max(1)
+    leads = slots.rivals_leads.max(1)
     evidence = np.column_stack([doubts, np.log(doubts / (1 - doubts)) / 4, leads])
     is_sound = slots.expected > 0
     overall = [

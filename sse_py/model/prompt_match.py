@@ -9,7 +9,7 @@ from sse_py.asr.alignment import Alignment
 from sse_py.asr.prompt_graph import Words, required_phones
 from sse_py.asr.rivals import Heads, fit_of
 from sse_py.asr.tdnn import Acoustics
-from sse_py.features.analysis import Heard
+from sse_py.features.heard import Heard
 from sse_py.features.phone_features import piece_ends
 from sse_py.text.phones import SILENCE
 
@@ -33,7 +33,7 @@ class PromptMatch(BaseModel):
 def match_evidence(words: Words, alignment: Alignment, both: Heard) -> np.ndarray | None:
     """How well the prompt's phones are heard where they were aligned, and what is left over.
 
-    The last measures are the ear's, which is used to learners.
+    The last measures are the guide's, which is used to learners.
     """
     if not len(alignment.spans):
         return None
@@ -42,9 +42,9 @@ def match_evidence(words: Words, alignment: Alignment, both: Heard) -> np.ndarra
     extra_share = extra / (extra + (alignment.ends - alignment.starts).sum())
     missing = 1 - alignment.completeness
     speech = logs[logs.argmax(1) != SILENCE]
-    heard = both.ear.posteriors.astype(np.float32)
+    heard = both.guide.posteriors.astype(np.float32)
     phones = max(required_phones(words), 1)
-    fit = max(_whole_fit(words, alignment, both.ear) / phones, FIT_FLOOR)
+    fit = max(_whole_fit(words, alignment, both.guide) / phones, FIT_FLOOR)
     return np.array(
         [
             *_in_spans(alignment, logs),
@@ -70,9 +70,9 @@ def _in_spans(alignment: Alignment, logs: np.ndarray) -> list[float]:
     ]
 
 
-def _whole_fit(words: Words, alignment: Alignment, ear: Acoustics) -> float:
+def _whole_fit(words: Words, alignment: Alignment, guide: Acoustics) -> float:
     """Of every word, with none skipped. It is summed over pieces, so that the time is linear."""
-    heads, cuts = Heads.of([ear.chain], is_spiky=True), piece_ends(alignment)[:-1]
+    heads, cuts = Heads.of([guide.chain], is_spiky=True), piece_ends(alignment)[:-1]
     firsts, starts = ([None, *own[cuts], None] for own in (alignment.words, alignment.starts))
     pieces = zip(pairwise(firsts), pairwise(starts), strict=True)
     return sum(float(fit_of(heads.at(slice(*at)), words[slice(*own)])[0]) for own, at in pieces)

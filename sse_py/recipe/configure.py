@@ -43,6 +43,7 @@ PATH_OPTIONS = (
     "lang.arpa",
     "evaluation.noise",
     "evaluation.natives",
+    "evaluation.drills",
 )
 
 
@@ -104,11 +105,14 @@ def _check_late_options(config: Config, resolved: dict[str, Any], last: dict[str
 
         for path in room_files(rooms, Path()):
             load_room(path)
-    if config.evaluation.natives:
-        from sse_py.experiments.hearing_figures import native_rows
+    if config.evaluation.natives or config.evaluation.drills:
+        from sse_py.experiments.drills import drill_rows
+        from sse_py.experiments.hearing_sets import native_rows
 
         for table in config.evaluation.natives:
             native_rows(Path(table))
+        for table in config.evaluation.drills:
+            drill_rows(Path(table))
     if all(resolved[name] == last.get(name) for name in ("scorer", "uncertainty")):
         return
     graders = [] if config.uncertainty.graders == "all" else config.uncertainty.graders

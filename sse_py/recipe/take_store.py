@@ -1,5 +1,6 @@
 """The takes in the output of make_scenes, with their frames."""
 
+from collections import Counter
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +16,7 @@ from sse_py.text.lexicon import Lexicon
 from sse_py.train.listener.takes import Take
 
 TAKE_INPUTS = ("data", "frames", "native_frames", "tdnn", "scenes")
+ONE_UNHEARD_IN = 5
 
 
 class TakeStore:
@@ -32,8 +34,21 @@ class TakeStore:
     def learners(self) -> dict[str, Utterance]:
         return {f"learners/{u.id}": u for u in read_utterances(self._data, ["train", "dev"])}
 
+    @cached_property
+    def unheard_natives(self) -> set[str]:
+        """The speakers whom the ear leaves out, so that its leads can be judged on new voices."""
+        frames = Counter[str]()
+        for row in self.rows("native"):
+            frames[row["speaker"]] += row["frames"]
+        return {speaker for speaker, _ in frames.most_common()[1::ONE_UNHEARD_IN]}
+
     def rows(self, *kinds: str) -> list[Row]:
         return [row for row in self._rows if row["kind"] in kinds]
+
+    def unheard(self, kind: str) -> list[Row]:
+        """The rows that the ear did not learn from."""
+        unheard = self.unheard_natives
+        return [r for r in self.rows(kind) if r["source"] != "native" or r["speaker"] in unheard]
 
     def take(self, row: Row) -> Take:
         words = self.learners[row["key"]].words if row["kind"] == "learners" else []

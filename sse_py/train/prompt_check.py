@@ -13,7 +13,7 @@ from sse_py.core.config import AlignConfig
 from sse_py.core.files import seed_of
 from sse_py.core.progress import track
 from sse_py.core.rubric import Rubric
-from sse_py.features.analysis import Heard
+from sse_py.features.heard import Heard
 from sse_py.model.prompt_match import PromptMatch, match_evidence
 from sse_py.tables.utterance import Utterance
 from sse_py.text.phones import without_stress

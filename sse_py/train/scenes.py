@@ -51,6 +51,8 @@ class Part:
     changes: dict[str, Any] = field(default_factory=dict)
     fillers: np.ndarray | None = None
     """A label for each frame, where some were planted."""
+    spans: np.ndarray | None = None
+    """An alignment's, where they are known without one."""
 
 
 Scene = list[Part]
@@ -121,16 +123,6 @@ def conversation(sources: Sequence[Source], rng: np.random.Generator) -> Iterato
             scene.append(Part(source, alone, _listed(source, [attempt])))
     if scene:
         yield [scene[number] for number in rng.permutation(len(scene))]
-
-
-MAKERS: dict[str, tuple[Maker, float]] = {
-    "copy": (copy, 0.65),
-    "passage": (passage, 0.4),
-    "hesitant": (hesitant, 0.3),
-    "word_list": (word_list, 0.3),
-    "conversation": (conversation, 0.65),
-}
-"""Each with the share of its scenes that get echo, loud noise or a narrow band."""
 
 
 def first_passage(alignment: Alignment) -> range | None:

@@ -18,7 +18,7 @@ from sse_py.core.layers import log_softmax
 from sse_py.core.rubric import Rubric, Scale, Score
 from sse_py.encoders.base import Encoder
 from sse_py.encoders.transcriber import Transcript
-from sse_py.features.rival_features import HEADS
+from sse_py.features.heard import HEADS
 from sse_py.model.ensemble import Prediction
 from sse_py.model.folder import Model, ModelInfo
 from sse_py.model.listener import UNCHANGED, Listener, ListenerInfo
@@ -98,8 +98,8 @@ def _ear(frames):
 def _judge(numbers, categories):
     """Sure of a dropped phone or a whole other one, unless a rival nearby is better."""
     least = np.where(categories[..., 1] == len(PHONES) + NOTHING, DROPPED_LEAD, WHOLE_PHONE_LEAD)
-    is_best = numbers[..., [HEADS, 2 * HEADS]].min(-1) > -0.01
-    return np.where((numbers[..., 1] > least) & is_best, 8.0, -8.0)
+    is_best = numbers[..., [len(HEADS), 2 * len(HEADS)]].min(-1) > -0.01
+    return np.where((numbers[..., HEADS.index("ear")] > least) & is_best, 8.0, -8.0)
 
 
 def _fillers(hearing, _least_odds):
@@ -129,7 +129,8 @@ def scripted_model():
         align=AlignConfig(),
     )
     listener = Listener(
-        ListenerInfo(choice_weights=[0, 0.1, 0.1, 0.1]),
+        ListenerInfo(heads=HEADS, choice_weights=[0, 0, 0.15, 0.15]),
+        guide=SimpleNamespace(listen=_ear),
         ear=SimpleNamespace(listen=_ear),
         judge=_judge,
         phone_marker=UNCHANGED,

@@ -5,7 +5,7 @@ import pytest
 
 from sse_py.asr.alignment import Alignment
 from sse_py.asr.tdnn import Acoustics
-from sse_py.features.analysis import Heard
+from sse_py.features.heard import Heard
 from sse_py.model.prompt_match import FIT_FLOOR, match_evidence
 from sse_py.text.phones import PHONE_ID, PHONES
 from tests.assess.results import codes, share, total
@@ -32,7 +32,7 @@ def test_the_whole_prompts_fit_is_the_same_in_any_number_of_pieces(count):
     labels = np.tile(np.repeat([len(PHONES), *map(PHONE_ID.get, word)], 4), count)
     logs = np.where(np.arange(len(PHONES) + 1) == labels[:, None], 0.0, -12.0)
     spans = [(n // 4, labels[4 * n], 4 * n, 4 * n + 4) for n in range(4 * count) if n % 4]
-    heard = Heard(None, Acoustics(logs[:, :-1], logs[:, :-1]), Acoustics(logs, logs))
+    heard = Heard(None, Acoustics(logs[:, :-1], logs[:, :-1]), Acoustics(logs, logs), None)
     sounds = Alignment.of(spans), heard
     own, other = (match_evidence([[w]] * count, *sounds)[-2] for w in (word, ("D", "AO", "G")))
     assert (own, other) == (0, FIT_FLOOR)

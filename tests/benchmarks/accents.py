@@ -1,4 +1,4 @@
-"""Scores and flags by first language, where many speakers read one text. None of them is rated.
+"""Scores, flags and habits by first language, where many read one text. None of them is rated.
 
 usage: python -m tests.benchmarks.accents TABLE [MODEL]
 
@@ -7,6 +7,8 @@ their country, and a group of under three speakers counts only toward its kind's
 """
 
 import sys
+from collections import Counter
+from itertools import chain
 from pathlib import Path
 
 import numpy as np
@@ -20,22 +22,32 @@ from sse_py.evaluation.markdown import table
 from sse_py.experiments.shifts import Outcome
 from sse_py.tables.table import read_table
 
-MIN_SPEAKERS = 3
+MIN_SPEAKERS, HABITS_NAMED = 3, 3
+
+
+def flagged(result):
+    return np.mean([not word.is_correct for word in result.words if word.in_prompt])
 
 
 def measure(scorer, row):
-    result = scorer.score(row.audio, row.get("text"))
-    words = [word for word in result.words if word.in_prompt]
+    result, timed = (scorer.score(row.audio, row.get("text"), timed=t) for t in (None, 60))
     scores = Outcome.of(result, scorer.rubric).scores
-    flagged = np.mean([not word.is_correct for word in words])
-    doubts = result.status != "scored", result.has_reason(UNFAMILIAR)
-    return (
-        scores["total"].value,
-        scores["accuracy"].value,
-        flagged,
-        *doubts,
-        len(result.filled_pauses),
-    )
+    figures = {
+        "total": scores["total"].value,
+        "accuracy": scores["accuracy"].value,
+        "words flagged": flagged(result),
+        "if timed": flagged(timed),
+        "for review": result.status != "scored",
+        "unfamiliar": result.has_reason(UNFAMILIAR),
+        "fillers": len(result.filled_pauses),
+        "a habit": bool(result.habits),
+    }
+    return figures, [f"{habit.ipa} as {habit.heard_ipa}" for habit in result.habits]
+
+
+def commonest(habits):
+    counts = Counter(chain.from_iterable(habits)).most_common(HABITS_NAMED)
+    return ", ".join(f"{habit} ({count})" for habit, count in counts)
 
 
 def group_of(row):
@@ -46,23 +58,18 @@ def group_of(row):
 
 if __name__ == "__main__":
     rows, scorer = read_table(Path(sys.argv[1])).rows, Scorer.load(*sys.argv[2:])
-    figures = np.array(list(side_by_side(lambda row: measure(scorer, row), rows)))
+    found, habits = zip(*side_by_side(lambda row: measure(scorer, row), rows), strict=True)
+    figures = np.array([list(own.values()) for own in found])
     names, totals = list(map(group_of, rows)), figures[:, 0]
     is_native = np.array([name.startswith("English") for name in names])
     groups = {name: own for name, own in members_by(names).items() if len(own) >= MIN_SPEAKERS}
     groups = dict(sorted(groups.items(), key=lambda pair: -totals[pair[1]].mean()))
     groups |= {"all natives": np.flatnonzero(is_native), "all others": np.flatnonzero(~is_native)}
-    header = [
-        "First language",
-        "speakers",
-        "total",
-        "accuracy",
-        "words flagged",
-        "for review",
-        "unfamiliar",
-        "fillers",
-    ]
-    print(table(header, ([n, len(own), *figures[own].mean(0)] for n, own in groups.items())))
+    lines = (
+        [name, len(own), *figures[own].mean(0), commonest(habits[n] for n in own)]
+        for name, own in groups.items()
+    )
+    print(table(["First language", "speakers", *found[0], "commonest habits"], lines))
     onsets = np.array([float(row.get("age_of_onset")) for row in rows])
     print(f"A native outscores another speaker in {roc_auc_score(is_native, totals):.2f} of pairs.")
     print(f"The others' PCC with the age of onset: {pcc(*np.c_[totals, onsets][~is_native].T):.2f}")

@@ -181,7 +181,7 @@ def paper(demo, custom, tmp_path_factory):
         *("tdnn.batch_frames=600", "tdnn.learning_rate=0.005", "lang.pieces=60", "pseudo.count=6"),
         *("anchor.epochs=1", "scorer.baselines=[]"),
         *("listener.folds=2", "listener.word_lists=20", "listener.references=1"),
-        "listener.filler_recordings=8",
+        *("listener.filler_recordings=8", "listener.spliced=16", "ear.width=32", "ear.epochs=2"),
         *("paper.seeds=1", "paper.epochs=2"),
     ]  # fmt: skip
     for number, name in enumerate([*encoders, "openai/whisper-tiny"], 1):

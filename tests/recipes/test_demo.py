@@ -58,10 +58,13 @@ def test_the_demo_learns_its_planted_errors(demo):
     assert "LF-MMI: epoch 1 of" in (demo / "log" / "train_tdnn.tdnn.log").read_text()
 
 
-def test_the_demos_listener_hears_changed_prompts(demo):
+def test_the_demos_listener_hears_changed_prompts_and_moved_sounds(demo):
     found = results(demo)["hearing"]["learners"]
     assert found["near_misses"]["share"] > 0.5 > 0.2 > found["false_flags"]["share"]
     assert found["choices"]["share"] > 0.8
+    moved = [found[f"moved_{kind}"] for kind in ("vowel", "consonant")]
+    flagged = np.average([own["share"] for own in moved], weights=[own["count"] for own in moved])
+    assert flagged > found["moved_same"]["share"]
     assert "## Hearing what was said" in (demo / "eval" / "RESULTS.md").read_text()
 
 
@@ -127,8 +130,8 @@ def test_decoded_references_are_labelled_above_off_task_ones(demo):
 def test_the_recipes_cached_features_are_the_scorers(demo):
     scorer, data = Scorer.load(demo / "model"), demo / "data" / "learners"
     encoders, model = list(map(load_encoder, scorer.model.info.encoders)), scorer.model
-    # The recipe aligns before there is an ear.
-    costs = model.info.align.model_copy(update={"ear_share": 0})
+    # The recipe aligns before there is a guide.
+    costs = model.info.align.model_copy(update={"guide_share": 0})
     scorer.model = replace(model, info=model.info.model_copy(update={"align": costs}))
     for example in read_examples(data, demo / "features", ["test"])[::8]:
         utterance = example.utterance
@@ -184,6 +187,13 @@ def test_a_rerun_mends_a_damaged_output_and_then_skips_what_follows_from_it(work
     assert rebuilt(run(*stages(work, 5, 10))) == ["labels"]
 
 
+def test_a_rerun_encodes_again_a_cached_file_that_holds_only_zeros(demo, work):
+    path = next(work.glob("frames/learners.cache/*/*/*.safetensors"))
+    path.write_bytes(bytes(path.stat().st_size))
+    assert "encoding 1 of" in run(*stages(work, 3))
+    assert path.read_bytes() == (demo / path.relative_to(work)).read_bytes()
+
+
 def test_an_edited_option_redoes_only_what_follows_from_it(demo, work):
     edit = ["--set", "scorer.epochs=1", *QUICK_CHECKS]
     assert rebuilt(run(*stages(work, 9, 10), *edit)) == ["scorer", "listener"]
@@ -205,6 +215,8 @@ def test_edited_audio_is_redone_and_bad_recordings_are_listed_and_counted(demo, 
         "--set=listener.filler_recordings=8",
         "--set=listener.references=1",
         "--set=listener.word_lists=8",
+        "--set=listener.spliced=8",
+        "--set=ear.epochs=1",
         "--set=augment.copies=0",
         "--set=augment.native_phrases=4",
         "--set=evaluation.shifts=false",

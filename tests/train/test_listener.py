@@ -10,7 +10,7 @@ from sse_py.text.accepted import edits_between
 from sse_py.text.lexicon import Lexicon, stressed_phones
 from sse_py.text.phones import PHONE_ID, without_stress
 from sse_py.text.prompt import parse_prompt
-from sse_py.train.listener.ear import ANY_PHONE, ANY_PHONE_COST, UNKNOWN_FRAME, Lesson, ctc_loss
+from sse_py.train.listener.lessons import ANY_PHONE, ANY_PHONE_COST, UNKNOWN_FRAME, Lesson, ctc_loss
 from sse_py.train.listener.near_misses import KINDS, any_miss, near_misses, words_for
 from sse_py.train.listener.takes import Take, counterparts
 from sse_py.train.perceptron import TrainablePerceptron, fit_perceptron
@@ -31,7 +31,7 @@ def test_ratings_follow_their_phones_into_another_pronunciation():
     assert counterparts(("N", "UW"), ("N", "Y", "UW")) == [0, 2]
 
 
-def test_the_ear_is_told_only_the_phones_that_were_said_well():
+def test_the_guide_is_told_only_the_phones_that_were_said_well():
     spans = [(0, PHONE_ID[p], 2 * n + 1, 2 * n + 3) for n, p in enumerate(["K", "AE", "T"])]
     rated = Word("cat", [("K", "AE", "T")], 5, [2, 0.4, 1.8])
     take = Take(parse_prompt("cat", Lexicon()).words, Alignment.of(spans), [False], [rated])

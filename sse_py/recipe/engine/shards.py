@@ -53,9 +53,12 @@ def encodes_on_local_gpu(job: Job) -> bool:
     return job.config.run.cmd == "local" and choose_device(job.config.run.device) == "cuda"
 
 
-def run_encoder_shards(job: Job, rows: Iterable[Row]) -> Iterator[Row]:
+def run_encoder_shards(
+    job: Job, rows: Iterable[Row], shard_size: int = SHARD_SIZE
+) -> Iterator[Row]:
     """For workers that load the encoders. By default a GPU gets one job, so that they fit it."""
-    return run_shards(job, rows, jobs=1 if encodes_on_local_gpu(job) else None, wants_gpu=True)
+    jobs = 1 if encodes_on_local_gpu(job) else None
+    return run_shards(job, rows, jobs, wants_gpu=True, shard_size=shard_size)
 
 
 def _result(job: Job, shard: int) -> Path:

@@ -31,6 +31,7 @@ from sse_py.tables.utterance import read_utterances, speech_digest
 from sse_py.train.perturb import toward_learner
 
 BYTES_FILE = "bytes.json"
+HEADER_START = 8
 
 log = logging.getLogger(__name__)
 
@@ -139,11 +140,20 @@ def _samples(row: Row) -> np.ndarray:
 
 def _cached_bytes(cache: FrameCache, digests: Iterable[str]) -> int:
     paths = (path for digest in digests for path in cache.paths(digest))
-    return sum(path.stat().st_size for path in paths if path.exists())
+    return sum(path.stat().st_size for path in paths if _has_header(path))
+
+
+def _has_header(path: Path) -> bool:
+    """A crash can leave a file of the right size that holds only zeros."""
+    try:
+        with path.open("rb", buffering=0) as file:
+            return file.read(HEADER_START + 1)[HEADER_START:] == b"{"
+    except OSError:
+        return False
 
 
 def _is_intact(job: Job) -> bool:
-    """To open each file would take seconds, and one that is lost or cut short has fewer bytes."""
+    """To parse each file would take seconds, and one that is lost or cut has fewer bytes."""
     store = FrameStore(job.output)
     digests = (digest for digest, _ in store.index.values())
     return bool(_cached_bytes(store.cache, digests) == read_json(job.output / BYTES_FILE))

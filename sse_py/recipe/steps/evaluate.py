@@ -170,7 +170,7 @@ def _prompt_check(job: Job, model: Model, examples: Sequence[Example]) -> Figure
     check, costs = model.trust.info.prompt_match, model.info.align
     wrong, fair = [], []
     for utterance in track([example.utterance for example in examples], "the prompt check"):
-        sound = heard.hearing(utterance.id).with_ear(model.listener.ear)
+        sound = model.listener.hear(heard.hearing(utterance.id))
         other = others.draw(utterance, seed_of(utterance.id))
         wrong.append(check.log_odds(evidence_for(other, sound, costs)))
         if model.info.rubric.is_upper_half(utterance.ratings):

@@ -1,7 +1,7 @@
-"""Train the listener's ear on the pool, with its heads for voices and for fillers.
+"""Train the listener's ear and its guide on the pool, with its heads for voices and for fillers.
 
-The ear is trained once without each fold of the speakers. The model gets their mean, and each one
-hears its own fold for the networks that judge its leads.
+The guide is trained once without each fold of the speakers. The model gets their mean, and each one
+hears its own fold for the networks that judge its leads. The ear leaves some natives out for those.
 """
 
 import logging
@@ -19,12 +19,15 @@ from sse_py.recipe.assembly import FILLERS_FILE, VOICES_FILE
 from sse_py.recipe.engine.shards import run_shards
 from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.take_store import TAKE_INPUTS, TakeStore
-from sse_py.train.listener.ear import Lesson, mean_ear, train_ear
+from sse_py.train.listener.ear import train_ear
 from sse_py.train.listener.fillers import fit_fillers
+from sse_py.train.listener.guide import mean_guide, train_guide
+from sse_py.train.listener.lessons import Lesson
 from sse_py.train.listener.voices import MIN_SPEAKERS, Conversation, fit_voices, word_sums
 
 OPTIONS = {"folds", "epochs", "learning_rate", "native_ratio"}
-KINDS = ("learners", "native", "cut")
+GUIDES_KINDS = ("learners", "native", "cut")
+SPLICED_KINDS = ("misread", "nonsense", "syllables", "cut")
 
 log = logging.getLogger(__name__)
 
@@ -32,8 +35,11 @@ log = logging.getLogger(__name__)
 def _run(job: Job) -> None:
     fold_of = TakeStore(job).folds(job.config.listener.folds)
     folds = sorted(set(fold_of.values()))
-    run_shards(job, ({"part": part} for part in [*folds, "voices", "fillers"]), shard_size=1)
-    mean_ear([Tdnn.load(job.folder, f"ear{fold}") for fold in folds]).save(job.folder, "ear")
+    # The ear takes about as long as the guide's folds together.
+    parts: list[Row] = [{"parts": ["ear", "voices"]}, {"parts": [*folds, "fillers"]}]
+    run_shards(job, parts, shard_size=1)
+    guides = [Tdnn.load(job.folder, f"guide{fold}") for fold in folds]
+    mean_guide(guides).save(job.folder, "guide")
     write_json(job.folder / "folds.json", fold_of)
     if not (job.folder / VOICES_FILE).exists():
         log.warning("with under %d speakers, the model will not tell voices apart", MIN_SPEAKERS)
@@ -42,19 +48,32 @@ def _run(job: Job) -> None:
 def _shard_worker(job: Job) -> Worker:
     store, tdnn, seed = TakeStore(job), Tdnn.load(job.inputs["tdnn"]), job.config.seed
 
-    def ear(fold: int) -> None:
+    def lesson(row: Row) -> Lesson:
+        return Lesson.of(store.take(row), row["frames"], partial(store.frames, row), row["weight"])
+
+    def ear() -> None:
+        unheard, config = store.unheard_natives, job.config.ear
+        read, spliced = (
+            [lesson(r) for r in rows if r["source"] == "native" and r["speaker"] not in unheard]
+            for rows in (store.rows("native"), store.rows(*SPLICED_KINDS))
+        )
+        width = config.layers * store.stores["native"].first_layer_width()
+        checkpoint = job.scratch / "ear.safetensors"
+        train_ear(read, spliced, width, config, seed, checkpoint).save(job.folder, "ear")
+
+    def guide(fold: int) -> None:
         fold_of = store.folds(job.config.listener.folds)
         lessons = {
             kind: [
-                Lesson.of(store.take(row), row["frames"], partial(store.frames, row), row["weight"])
+                lesson(row)
                 for row in store.rows(kind)
                 if fold_of.get(row["speaker"], fold) != fold and any(row["well_said"])
             ]
-            for kind in KINDS
+            for kind in GUIDES_KINDS
         }
-        checkpoint = job.scratch / f"ear {fold + 1}.safetensors"
-        trained = train_ear(tdnn, lessons, job.config.listener, seed_of(seed, fold), checkpoint)
-        trained.save(job.folder, f"ear{fold}")
+        checkpoint = job.scratch / f"guide {fold + 1}.safetensors"
+        trained = train_guide(tdnn, lessons, job.config.listener, seed_of(seed, fold), checkpoint)
+        trained.save(job.folder, f"guide{fold}")
 
     def voices() -> None:
         rows = [row for row in store.rows("turn", "cut") if "fold" in row]
@@ -75,8 +94,8 @@ def _shard_worker(job: Job) -> Worker:
         save_arrays(detector.arrays(), job.folder / FILLERS_FILE)
 
     def process(_shard: int, rows: list[Row]) -> list[Row]:
-        for part in (row["part"] for row in rows):
-            {"voices": voices, "fillers": fillers}.get(part, partial(ear, part))()
+        for part in (part for row in rows for part in row["parts"]):
+            {"ear": ear, "voices": voices, "fillers": fillers}.get(part, partial(guide, part))()
         return []
 
     return process
@@ -90,7 +109,10 @@ STEP = Step(
     stage=9,
     inputs=("scenes",),
     found=TAKE_INPUTS,
-    options=lambda job: [job.config.listener.model_dump(include=OPTIONS), job.config.seed],
+    options=lambda job: [
+        job.config.listener.model_dump(include=OPTIONS),
+        job.sections("ear", "seed"),
+    ],
     run=_run,
     shard_worker=_shard_worker,
 )

@@ -1,6 +1,7 @@
-"""Train the listener's judge on pseudo references, then its markers and its stress.
+"""Train the listener's judge on made errors, then its markers, its leaning and its stress.
 
-Every take is heard by an ear, and scored by a scorer, that did not learn from its speaker.
+Every take is heard by an ear and a guide, and scored by a scorer,
+that did not learn from its speaker.
 An initial model's listener is kept as it is.
 """
 
@@ -19,6 +20,7 @@ from sse_py.core.errors import UserError
 from sse_py.core.files import read_json, seed_of, write_json
 from sse_py.core.frames import Arrays, save_arrays
 from sse_py.features.analysis import Hearing, Reading
+from sse_py.features.heard import HEADS, Heard
 from sse_py.features.rival_features import Slots, slots_of
 from sse_py.model.ensemble import Ensemble
 from sse_py.model.fillers import FillerDetector
@@ -32,23 +34,18 @@ from sse_py.recipe.engine.step import Job, Row, Step, Worker
 from sse_py.recipe.stores import AlignmentStore
 from sse_py.recipe.take_store import TAKE_INPUTS, TakeStore
 from sse_py.tables.utterance import read_rubric
-from sse_py.train.listener.judge import (
-    Cases,
-    fit_choice_weights,
-    fit_judge,
-    pseudo_reference,
-    true_labels,
-)
+from sse_py.train.listener.judge import Cases, fit_choice_weights, fit_judge
+from sse_py.train.listener.leaning import PairCases, fit_leaning
 from sse_py.train.listener.markers import Marked, fit_limit, fit_markers
 from sse_py.train.listener.stress import StressCases, fit_stress, stress_cases
+from sse_py.train.listener.study import WEIGHTS, Study
 from sse_py.train.loop import spread, use_one_thread
 
-MAX_TAKES = {"learners": 5000, "native": 500, "cut": 1100}
-ERRORS_A_WORD = {"learners": 0.3, "native": 0.7, "cut": 1.0}
-"""The judge's prior odds of an error. Clear speech and words alone can afford more flags."""
+MAX_TAKES = {"learners": 5000, "native": 1000, "cut": 900, "misread": 1500, "syllables": 200}
+WORDS_ALONE = ("cut", "syllables")
 MARGINS = "margins"
 
-Record = TypeVar("Record", Cases, StressCases, Slots)
+Record = TypeVar("Record", Cases, PairCases, StressCases, Slots)
 
 log = logging.getLogger(__name__)
 
@@ -56,7 +53,7 @@ log = logging.getLogger(__name__)
 def _run(job: Job) -> None:
     use_one_thread()
     store, seed = TakeStore(job), job.config.seed
-    chosen = [row for kind, most in MAX_TAKES.items() for row in spread(store.rows(kind), most)]
+    chosen = [row for kind, most in MAX_TAKES.items() for row in spread(store.unheard(kind), most)]
     rows = list(run_shards(job, sorted(chosen, key=lambda row: seed_of(row["key"]))))
     arrays: dict[str, list[np.ndarray]] = defaultdict(list)
     for shard in sorted({row["shard"] for row in rows}):
@@ -64,17 +61,23 @@ def _run(job: Job) -> None:
             arrays[name].append(array)
     if MARGINS not in arrays:
         raise UserError("No word was said well enough for the listener to learn from it.")
-    info = ListenerInfo(choice_weights=fit_choice_weights(np.concatenate(arrays[MARGINS])))
-    judge = fit_judge(_joined(Cases, "judge", arrays), seed)
+    info = ListenerInfo(
+        heads=HEADS, choice_weights=fit_choice_weights(np.concatenate(arrays[MARGINS]))
+    )
+    judge = fit_judge(_weighted_cases(arrays), seed)
     stress = (
         fit_stress(_joined(StressCases, "stress", arrays), seed)
         if "stress/places" in arrays
         else None
     )
-    ear, path = Tdnn.load(job.inputs["ear"], "ear"), job.inputs["ear"] / VOICES_FILE
+    leaning = fit_leaning(_joined(PairCases, "pairs", arrays)) if "pairs/pairs" in arrays else None
+    guide, ear = (Tdnn.load(job.inputs["ear"], name) for name in ("guide", "ear"))
+    path = job.inputs["ear"] / VOICES_FILE
     voices = Voices(**load_file(path)) if path.exists() else None
     fillers = FillerDetector.of(load_file(job.inputs["ear"] / FILLERS_FILE))
-    listener = Listener(info, ear, judge, UNCHANGED, UNCHANGED, stress, voices, fillers)
+    listener = Listener(
+        info, guide, ear, judge, UNCHANGED, UNCHANGED, stress, voices, fillers, leaning
+    )
     heard = [
         Marked(store.take(row), _joined(Slots, row["key"], arrays), _scores(row))
         for row in rows
@@ -106,38 +109,57 @@ def _named(name: str, record: Record) -> Iterator[tuple[str, np.ndarray]]:
     return ((f"{name}/{field}", array) for field, array in vars(record).items())
 
 
+def _judges_cases(row: Row, whole: Study, references: int) -> Iterator[tuple[str, np.ndarray]]:
+    is_alone = row["kind"] in WORDS_ALONE or len(row["well_said"]) == 1
+    if row["kind"] == "misread":
+        for origin, cases in whole.as_misread(row["asked"]):
+            yield from _named(f"{row['source']} {origin}", cases)
+        return
+    source = "alone" if is_alone else row["source"]
+    for take, frames in whole.take.words_alone() if is_alone else [(whole.take, slice(None))]:
+        heads = [own.at(frames) for own in whole.heads]
+        study = replace(whole, take=take, heads=heads, chain=whole.chain[frames])
+        yield from _named(f"{source} read", study.as_read())
+        for cases, margins in study.with_other_prompts(references):
+            yield from [*_named(f"{source} prompt", cases), (MARGINS, margins[None])]
+
+
+def _weighted_cases(arrays: dict[str, list[np.ndarray]]) -> Cases:
+    for source, weights in WEIGHTS.items():
+        for origin, weight in weights.items():
+            if f"{source} {origin}/labels" in arrays:
+                cases = _joined(Cases, f"{source} {origin}", arrays)
+                for name, array in _named("judge", replace(cases, weights=weight * cases.weights)):
+                    arrays[name].append(array)
+    return _joined(Cases, "judge", arrays)
+
+
 def _shard_worker(job: Job) -> Worker:
     store, tdnn, scorer = TakeStore(job), Tdnn.load(job.inputs["tdnn"]), trained_scorer(job)
     costs, rubric = AlignmentStore(job.inputs["ali"]).costs, read_rubric(job.inputs["data"])
-    ear_of = {s: f"ear{fold}" for s, fold in read_json(job.inputs["ear"] / "folds.json").items()}
-    ears = {name: Tdnn.load(job.inputs["ear"], name) for name in {"ear", *ear_of.values()}}
+    guide_of = {s: f"guide{n}" for s, n in read_json(job.inputs["ear"] / "folds.json").items()}
+    networks = {n: Tdnn.load(job.inputs["ear"], n) for n in {"ear", "guide", *guide_of.values()}}
     members = [Ensemble(scorer.config, [member]) for member in scorer.members]
     folds = read_json(job.inputs["scorer"] / "training.json")["folds"]
     scorer_of = {f"learners/{speaker}": members[fold] for speaker, fold in folds.items()}
 
     def study(row: Row) -> Iterator[tuple[str, np.ndarray]]:
         """A take's arrays. A learner's row gains the scorer's marks."""
-        key, source, speaker, whole = row["key"], row["kind"], row["speaker"], store.take(row)
-        hearing, rng = (
-            Hearing.of(store.frames(row), tdnn),
-            np.random.default_rng(seed_of(job.config.seed, key)),
-        )
-        ear, acoustics = ears[ear_of.get(speaker, "ear")], hearing.acoustics
-        all_heads = hearing.with_ear(ear).heads
-        for take, frames in whole.words_alone() if source == "cut" else [(whole, slice(None))]:
-            heads = [own.at(frames) for own in all_heads]
-            slots = slots_of(take.attempts, take.alignment, heads)
-            yield from _named("judge", Cases.of(slots, true_labels(take), rng))
-            weight = ERRORS_A_WORD[source] / job.config.listener.references
-            for _ in range(job.config.listener.references):
-                if found := pseudo_reference(
-                    take, heads, acoustics.chain[frames], costs, weight, rng
-                ):
-                    yield from [*_named("judge", found[0]), (MARGINS, found[1][None])]
-        if source != "cut":
-            for cases in stress_cases(whole, hearing.frames):
-                yield from _named("stress", cases)
-        if source == "learners" and (features := Reading(hearing, whole.alignment).features):
+        key, kind, speaker, whole = row["key"], row["kind"], row["speaker"], store.take(row)
+        hearing = Hearing.of(store.frames(row), tdnn)
+        guide, ear = networks[guide_of.get(speaker, "guide")], networks["ear"]
+        heads = Heard.by(guide, ear, hearing).heads(HEADS)
+        rng = np.random.default_rng(seed_of(job.config.seed, key))
+        own = Study(whole, heads, hearing.acoustics.chain, costs, rng)
+        yield from _judges_cases(row, own, job.config.listener.references)
+        if kind not in ("learners", "native"):
+            return
+        slots = slots_of(whole.attempts, whole.alignment, heads)
+        for cases in stress_cases(whole, hearing.frames):
+            yield from _named("stress", cases)
+        if kind == "native":
+            yield from _named("pairs", PairCases.of(slots))
+        elif features := Reading(hearing, whole.alignment).features:
             scores = Scores.of(
                 scorer_of.get(speaker, scorer).predict(features), features, 1, rubric
             )

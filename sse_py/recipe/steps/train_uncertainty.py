@@ -11,7 +11,7 @@ import numpy as np
 from sse_py.core.errors import require_known
 from sse_py.core.files import read_json, seed_of, write_json
 from sse_py.core.progress import track
-from sse_py.features.analysis import Heard
+from sse_py.features.heard import Heard
 from sse_py.model.familiarity import Familiarity, sound_prints, widening_for
 from sse_py.model.listener import Listener
 from sse_py.model.trust import Trust, TrustInfo, save_groups
@@ -76,10 +76,10 @@ def _run(job: Job) -> None:
         spread(learnt, MAX_RECORDINGS),
     )
     familiarity, novelty = _familiarity(job, examples, folds)
-    ear = Listener.load(job.inputs["listener"]).ear
+    listener = Listener.load(job.inputs["listener"])
 
     def heard(key: str) -> Heard:
-        return store.hearing(key).with_ear(ear)
+        return listener.hear(store.hearing(key))
 
     training = [example.utterance for example in sample]
     check = fit_prompt_check(training, heard, store.costs, rubric, config.refusal_rate, seed)

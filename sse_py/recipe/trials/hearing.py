@@ -1,68 +1,56 @@
-"""Measure through `Scorer` whether wrong sounds and stress are heard, by changing the prompts.
+"""Measure through `Scorer` whether wrong sounds and stress are heard, in the speech or the prompt.
 
-It uses the test learners, and the tables of native speech in evaluation.natives.
+It uses the test learners, and the tables in evaluation.natives and evaluation.drills.
 """
 
 from collections.abc import Iterator
-from dataclasses import asdict
 from pathlib import Path
 
-from sse_py.audio.decode import load_audio
 from sse_py.core.files import digest_of, file_digest, seed_of
 from sse_py.encoders.devices import choose_device
-from sse_py.experiments.hearing import RepeatingScorer, observe
-from sse_py.experiments.hearing_figures import hearing_figures, native_rows, set_name
+from sse_py.experiments.hearing import RepeatingScorer
+from sse_py.experiments.hearing_figures import hearing_figures
+from sse_py.experiments.hearing_sets import (
+    drill_batches,
+    hear_batch,
+    learner_batches,
+    native_batches,
+)
 from sse_py.recipe.engine.shards import run_encoder_shards
 from sse_py.recipe.engine.step import Job, Row, Worker
 from sse_py.recipe.preparation import user_lexicon
-from sse_py.tables.utterance import Word, read_rubric, read_utterances
-from sse_py.train.listener.takes import best_rating
-from sse_py.train.loop import spread
+from sse_py.tables.utterance import read_rubric, read_utterances
+
+BATCHES_A_SHARD = 4
 
 
-def _learners(job: Job) -> Iterator[Row]:
-    """Without ratings of phones, the best recordings stand for well-said words."""
-    main = read_rubric(job.inputs["data"]).main_aspect
-    test = [u for u in read_utterances(job.inputs["data"], ["test"]) if main in u.ratings]
-    best = best_rating(test, main)
-    for u in spread(
-        [u for u in test if u.text and not u.is_transcript], job.config.evaluation.hearing_sample
-    ):
-        is_rated = any(word.phone_accuracy for word in u.words)
-        if is_rated or u.ratings[main] >= best:
-            rated = list(map(asdict, u.words)) if is_rated else None
-            yield {"set": "learners", "id": u.id, "audio": u.audio, "text": u.text, "rated": rated}
-
-
-def _natives(job: Job) -> Iterator[Row]:
-    for table in map(Path, job.config.evaluation.natives):
-        for row in spread(native_rows(table), job.config.evaluation.hearing_sample):
-            recording = {"id": row.id, "audio": str(row.audio), "text": row.get("text")}
-            yield {**recording, "set": set_name(table), "rated": None}
+def _tables(job: Job) -> Iterator[Row]:
+    config = job.config.evaluation
+    for table in config.natives:
+        yield from native_batches(Path(table), config.hearing_sample)
+    for table in config.drills:
+        yield from drill_batches(Path(table))
 
 
 def measure(job: Job) -> Row:
-    work = sorted([*_learners(job), *_natives(job)], key=lambda row: seed_of(row["id"]))
-    found = ((row["set"], row["seen"]) for row in run_encoder_shards(job, work))
-    return hearing_figures(found)
+    data, sample = job.inputs["data"], job.config.evaluation.hearing_sample
+    test, main = list(read_utterances(data, ["test"])), read_rubric(data).main_aspect
+    work = [*learner_batches(test, main, sample), *_tables(job)]
+    work.sort(key=lambda batch: seed_of(batch["recordings"][0]["id"]))
+    rows = run_encoder_shards(job, work, BATCHES_A_SHARD)
+    return hearing_figures(pair for row in rows for pair in row["found"])
 
 
 def shard_worker(job: Job) -> Worker:
     scorer = RepeatingScorer.load(job.inputs["model"], device=choose_device(job.config.run.device))
     scorer.lexicon = user_lexicon(job)
-
-    def hear(row: Row) -> Row:
-        rated = row["rated"] and [Word(**word) for word in row["rated"]]
-        seen = observe(scorer, load_audio(row["audio"]), row["text"], rated, seed_of(row["id"]))
-        return {"set": row["set"], "seen": seen}
-
-    return lambda _shard, rows: list(map(hear, rows))
+    return lambda _shard, rows: [{"found": hear_batch(scorer, batch)} for batch in rows]
 
 
 def options(job: Job) -> Row:
-    return {
-        "sample": job.config.evaluation.hearing_sample,
-        "natives": digest_of(
-            [[r["set"], r["text"], file_digest(Path(r["audio"]))] for r in _natives(job)]
-        ),
-    }
+    tables = [
+        [batch["set"], batch.get("words"), row["text"], file_digest(Path(row["audio"]))]
+        for batch in _tables(job)
+        for row in batch["recordings"]
+    ]
+    return {"sample": job.config.evaluation.hearing_sample, "tables": digest_of(tables)}

@@ -1,134 +1,46 @@
-"""The ear: a copy of the TDNN that learns further from learners, and from words alone.
+"""The ear: a small TDNN on the encoder's lower layers, which do not yet know what word it is.
 
-Its first head is CTC's, so its scores of two pronunciations compare as probabilities. Its second
-learns each frame's phone.
+It learns from natives alone, so never takes an accented phone for the right one.
 """
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
 import torch
-from torch import Tensor
-from torch.nn import functional
-from torch.nn.utils.rnn import pad_sequence
+from torch import nn
 
-from sse_py.asr.rivals import BOUNDARY, NOTHING
+from sse_py.asr.rivals import BOUNDARY
 from sse_py.asr.tdnn import Tdnn
-from sse_py.core.config import ListenerConfig
-from sse_py.core.frames import Frames
-from sse_py.corpus.weights import by_weight
-from sse_py.model.listener import untrained_ear
-from sse_py.text.phones import PHONE_ID, SILENCE, without_stress
+from sse_py.core.config import EarConfig, TdnnConfig
 from sse_py.train.asr.tdnn import TrainableTdnn
-from sse_py.train.listener.takes import Take
-from sse_py.train.loop import batches_by_length, fit
+from sse_py.train.listener.lessons import Lesson, teach
+from sse_py.train.loop import spread
 
-ANY_PHONE = BOUNDARY + 1
-"""The label of a phone that was not said well, so that it is unknown what was."""
-ANY_PHONE_COST = 1.0
-"""A frame. Without it, the ear would learn to fill the blanks around such a phone."""
-LEAST_MARK = 1.5
-UNKNOWN_FRAME = -100
-FRAME_WEIGHT = 0.1
-BATCH_FRAMES = 1500
-
-
-@dataclass(frozen=True)
-class Lesson:
-    labels: list[int]
-    frame_labels: np.ndarray
-    load_frames: Callable[[], Frames]
-    weight: float
-
-    @property
-    def length(self) -> int:
-        return len(self.frame_labels)
-
-    @classmethod
-    def of(
-        cls, take: Take, length: int, load_frames: Callable[[], Frames], weight: float
-    ) -> "Lesson":
-        labels, frames = [BOUNDARY], np.full(length, SILENCE)
-        for _, start, end in take.alignment.extras:
-            frames[start:end] = UNKNOWN_FRAME
-        for attempt in take.attempts:
-            marked = zip(without_stress(attempt.phones), take.marks(attempt), strict=True)
-            own = [PHONE_ID[phone] if mark >= LEAST_MARK else ANY_PHONE for phone, mark in marked]
-            labels += [*own, BOUNDARY]
-            for label, (start, end) in zip(own, attempt.spans, strict=True):
-                frames[start:end] = UNKNOWN_FRAME if label == ANY_PHONE else label
-        return cls(labels, frames, load_frames, weight)
+LESSONS_FOR_STATISTICS = 200
+READ_RATIO = 0.6
+"""Frames of plain reading for each spliced one, in an epoch. More would teach it the words."""
 
 
 def train_ear(
-    start: Tdnn,
-    lessons: Mapping[str, Sequence[Lesson]],
-    config: ListenerConfig,
+    read: Sequence[Lesson],
+    spliced: Sequence[Lesson],
+    width: int,
+    config: EarConfig,
     seed: int,
     checkpoint: Path | None = None,
 ) -> Tdnn:
-    """`lessons` are by kind. Each epoch draws from the native ones, of which there are many."""
-    model = TrainableTdnn.of(untrained_ear(start))
-    frames = {kind: sum(x.length * x.weight for x in own) for kind, own in lessons.items()}
-    native_share = config.native_ratio * frames["learners"] / max(frames["native"], 1)
+    """It reads the first `width` columns of the frames."""
+    torch.manual_seed(seed)
+    some = spread([*read, *spliced], LESSONS_FOR_STATISTICS)
+    sample = torch.from_numpy(np.concatenate([x.load_frames().tdnn_input[:, :width] for x in some]))
+    model = TrainableTdnn(sample.shape[1], TdnnConfig(**config.model_dump(exclude={"layers"})))
+    model.mean, model.scale = sample.float().mean(0), 1 / (sample.float().std(0) + 1e-3)
+    model.heads = nn.Conv1d(config.width, 2 * (BOUNDARY + 1), 1)
+    frames = [max(sum(own.length for own in part), 1) for part in (read, spliced)]
+    share = READ_RATIO * frames[1] / frames[0] if spliced else 1
 
-    def batches(rng: np.random.Generator) -> list[list[Lesson]]:
-        native = [lesson for lesson in lessons["native"] if rng.random() < native_share]
-        weighted = ((own, own.weight) for own in [*lessons["learners"], *lessons["cut"], *native])
-        return batches_by_length(by_weight(weighted, rng), BATCH_FRAMES, rng)
+    def draw(rng: np.random.Generator) -> list[Lesson]:
+        return [*spliced, *(lesson for lesson in read if rng.random() < share)]
 
-    def loss_of(batch: list[Lesson]) -> Tensor:
-        inputs = pad_sequence(
-            [torch.from_numpy(lesson.load_frames().tdnn_input) for lesson in batch], True
-        )
-        present = pad_sequence([torch.ones(lesson.length) for lesson in batch], True)
-        spiky, by_frame = model(inputs.float(), present)
-        wanted = [torch.from_numpy(lesson.frame_labels) for lesson in batch]
-        frame_loss = functional.nll_loss(
-            by_frame.transpose(1, 2),
-            pad_sequence(wanted, True, UNKNOWN_FRAME),
-            ignore_index=UNKNOWN_FRAME,
-            reduction="sum",
-        )
-        labels = [lesson.labels for lesson in batch]
-        return (ctc_loss(spiky, present, labels) + FRAME_WEIGHT * frame_loss) / sum(
-            map(len, labels)
-        )
-
-    fit(
-        model,
-        batches,
-        loss_of,
-        name=checkpoint.stem if checkpoint else "ear",
-        epochs=config.epochs,
-        learning_rate=config.learning_rate,
-        seed=seed,
-        checkpoint=checkpoint,
-    )
-    return model.export()
-
-
-def ctc_loss(scores: Tensor, present: Tensor, labels: Sequence[Sequence[int]]) -> Tensor:
-    """Summed over [batch, frames, labels], where a label may be `ANY_PHONE`."""
-    any_phone = scores[..., NOTHING + 1 : BOUNDARY].logsumexp(2, keepdim=True) - ANY_PHONE_COST
-    widened = torch.cat([scores, any_phone], dim=2)
-    # torch's gradient is right only for normalised scores, so the norm is taken out and put back.
-    norms = widened.logsumexp(2)
-    losses = functional.ctc_loss(
-        (widened - norms[..., None]).transpose(0, 1),
-        torch.tensor([label for own in labels for label in own]),
-        present.sum(1).long(),
-        torch.tensor(list(map(len, labels))),
-        blank=NOTHING,
-        reduction="none",
-        zero_infinity=True,
-    )
-    return torch.where(losses > 0, losses - (norms * present).sum(1), 0).sum()
-
-
-def mean_ear(ears: Sequence[Tdnn]) -> Tdnn:
-    """They grew from one start, so the mean of their weights is an ear too, at the cost of one."""
-    names = ears[0].weights
-    return Tdnn(ears[0].config, {n: np.mean([ear.weights[n] for ear in ears], 0) for n in names})
+    return teach(model, draw, config, seed, checkpoint)

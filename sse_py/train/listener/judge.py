@@ -1,7 +1,10 @@
-"""The judge turns the heads' leads into probabilities. It learns from pseudo references."""
+"""The judge turns the heads' leads into probabilities. It learns from errors that were
+made in the speech or in the prompt.
+"""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 import kaldialign
 import numpy as np
@@ -15,7 +18,8 @@ from sse_py.asr.search import align_reading
 from sse_py.core.config import AlignConfig
 from sse_py.core.rubric import PHONE_SCALE
 from sse_py.features.attempts import accepted_in, attempts_of
-from sse_py.features.rival_features import HEADS, RIVALS, Slots, slots_of
+from sse_py.features.heard import HEADS
+from sse_py.features.rival_features import RIVALS, Slots, slots_of
 from sse_py.model.listener import choice_fits
 from sse_py.model.perceptron import Perceptron
 from sse_py.text.accepted import Edit
@@ -48,7 +52,7 @@ class Cases:
     def of(
         cls, slots: Slots, labels: np.ndarray, rng: np.random.Generator, weight: float = 1
     ) -> "Cases":
-        is_plain = (labels == AS_EXPECTED) & (slots.numbers[..., :HEADS].max((1, 2)) < 0)
+        is_plain = (labels == AS_EXPECTED) & (slots.rivals_leads.max((1, 2)) < 0)
         kept = (labels != UNKNOWN) & (~is_plain | (rng.random(len(labels)) < RIGHT_SLOTS_KEPT))
         weights = np.where(is_plain, weight / RIGHT_SLOTS_KEPT, weight).astype(np.float32)
         return cls(slots.numbers[kept], slots.categories[kept], labels[kept], weights[kept])
@@ -68,40 +72,59 @@ def true_labels(take: Take) -> np.ndarray:
     return np.concatenate(labels)
 
 
-def pseudo_reference(
-    take: Take,
-    heads: Sequence[Heads],
-    chain: np.ndarray,
-    costs: AlignConfig,
-    weight: float,
-    rng: np.random.Generator,
-) -> tuple[Cases, np.ndarray] | None:
-    """The changed words' slots, and how much better each head fits the truth than one change.
+class Reference(NamedTuple):
+    """A take against a prompt with `changes`: the phones that are asked for, by word."""
 
-    Its changes together weigh `weight` times the take's well-said words, however many they are. Or
-    else the judge would learn which speech gets more changes, and not what a change sounds like.
-    """
-    said = {a.index: a.phones for a in take.attempts if a.counts and take.well_said[a.index]}
-    chosen = rng.permutation(list(said))[: len(take.prompt) // WORDS_A_CHANGE + 1].tolist()
-    changes = {index: _changed(said[index], rng) for index in chosen}
-    changes = {i: c for i, c in changes.items() if without_stress(c) not in take.prompt[i].forms}
-    prompt = [_word(w, changes[i]) if i in changes else w for i, w in enumerate(take.prompt)]
-    alignment = align_reading([word.pronunciations for word in prompt], chain, costs)
-    if not changes or not len(alignment.spans):
-        return None
-    attempts = attempts_of(prompt, alignment)
-    slots, labels = slots_of(attempts, alignment, heads), []
-    for number, rivals in enumerate(slots.by_attempt(slots.rivals)):
-        own, accepted = attempts[number], accepted_in(attempts, number)
-        if own.counts and own.index in changes:
-            labels.append(_labels_of(own.phones, said[own.index], accepted, rivals))
-        else:
-            labels.append(np.full(len(rivals), UNKNOWN))
-    cases = Cases.of(slots, np.concatenate(labels), rng, weight * len(said) / len(changes))
-    first = next(iter(changes))
-    pair = take.prompt, [*take.prompt[:first], prompt[first], *take.prompt[first + 1 :]]
-    fits = choice_fits(heads, [[word.pronunciations for word in own] for own in pair])
-    return cases, fits[0] - fits[1]
+    take: Take
+    changes: dict[int, Marked]
+
+    @classmethod
+    def pseudo(cls, take: Take, rng: np.random.Generator) -> "Reference":
+        said = _well_said(take)
+        chosen = rng.permutation(list(said))[: len(take.prompt) // WORDS_A_CHANGE + 1].tolist()
+        return cls.of(take, {index: _changed(said[index], rng) for index in chosen})
+
+    @classmethod
+    def of(cls, take: Take, asked: Mapping[int, Marked]) -> "Reference":
+        forms = [word.forms for word in take.prompt]
+        return cls(
+            take, {i: own for i, own in asked.items() if without_stress(own) not in forms[i]}
+        )
+
+    @property
+    def prompt(self) -> list[PromptWord]:
+        words = enumerate(self.take.prompt)
+        return [_word(w, self.changes[i]) if i in self.changes else w for i, w in words]
+
+    def labelled(
+        self, heads: Sequence[Heads], chain: np.ndarray, costs: AlignConfig
+    ) -> tuple[Slots, np.ndarray, np.ndarray] | None:
+        """The slots, their labels, and which of them are of the changed words."""
+        prompt, said = self.prompt, _well_said(self.take)
+        alignment = align_reading([word.pronunciations for word in prompt], chain, costs)
+        if not len(alignment.spans):
+            return None
+        attempts = attempts_of(prompt, alignment)
+        slots, labels, changed = slots_of(attempts, alignment, heads), [], []
+        for number, rivals in enumerate(slots.by_attempt(slots.rivals)):
+            own, accepted = attempts[number], accepted_in(attempts, number)
+            changed += [own.index in self.changes] * len(rivals)
+            if own.counts and own.index in said:
+                labels.append(_labels_of(own.phones, said[own.index], accepted, rivals))
+            else:
+                labels.append(np.full(len(rivals), UNKNOWN))
+        return slots, np.concatenate(labels), np.array(changed)
+
+    def margins(self, heads: Sequence[Heads]) -> np.ndarray:
+        """How much better each head fits the truth than the first change."""
+        first = dict([next(iter(self.changes.items()))])
+        pair = self.take.prompt, self._replace(changes=first).prompt
+        fits = choice_fits(heads, [[word.pronunciations for word in own] for own in pair])
+        return np.asarray(fits[0] - fits[1])
+
+
+def _well_said(take: Take) -> dict[int, Marked]:
+    return {a.index: a.phones for a in take.attempts if a.counts and take.well_said[a.index]}
 
 
 def _changed(phones: Marked, rng: np.random.Generator) -> Marked:
@@ -139,7 +162,7 @@ def fit_judge(cases: Cases, seed: int) -> Perceptron:
         return -(outcomes.gather(1, labels[rows, None])[:, 0] * weights[rows]).mean()
 
     torch.manual_seed(seed)
-    model = TrainablePerceptron(Perceptron.linear([1.0] * HEADS, -4.0), cases.numbers, 64)
+    model = TrainablePerceptron(Perceptron.linear([1.0] * len(HEADS), -4.0), cases.numbers, 64)
     return fit_perceptron(model, [cases.numbers, cases.categories], loss_of, "judge", 12, seed)
 
 

@@ -23,7 +23,7 @@ LIMITS = np.linspace(0.2, 0.99, 80)
 
 @dataclass(frozen=True)
 class Marked:
-    """A learner's take, as a scorer and an ear that never learnt from its speaker found it."""
+    """A learner's take, as a scorer and a guide that never learnt from its speaker found it."""
 
     take: Take
     slots: Slots
