@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 
 from sse_py.audio.decode import load_audio
+from sse_py.experiments.hearing import Trials
+from sse_py.experiments.moved_sounds import observe_moved
 from sse_py.experiments.synthesis import Voice
 from sse_py.tables.table import read_table
 from sse_py.train.perturb import add_noise, coloured_noise
@@ -113,6 +115,16 @@ def test_real_near_misses_are_named(scorer):
         return (word.error, word.heard_text) == ("mispronounced", said)
 
     assert share((slip, is_named(*slip)) for slip in REAL_SLIPS) >= 0.3
+
+
+def test_a_natives_moved_sounds_are_flagged_far_more_often_than_the_controls(scorer):
+    rows = read_table(real_speech("arctic", "table")).rows[:25]
+    rng = np.random.default_rng(0)
+    speaker = [Trials(scorer, load_audio(row.audio), row.get("text"), None, rng) for row in rows]
+    seen = observe_moved(scorer, speaker, speaker, rng)
+    moved = seen["moved_vowel"] + seen["moved_consonant"]
+    assert len(moved) >= 30
+    assert share(enumerate(moved)) >= 0.35 > 0.2 >= share(enumerate(seen["moved_same"]))
 
 
 def test_most_miscues_are_reported_as_they_were_made(assess):
