@@ -119,13 +119,9 @@ class Trials:
         return tuple(itertools.chain(*forms.get(aligned, next(iter(forms.values())))))
 
     def accepted(self, number: int) -> frozenset[Edit]:
-        word, around = (
-            self._prompt[number],
-            self._neighbours(number, MAX_LINKED_FRAMES / FRAME_RATE),
-        )
-        return accepted_edits(
-            bare(word.text).lower(), self.said(number), tuple(word.forms), *around
-        )
+        word, said = self._prompt[number], self.said(number)
+        around = self._neighbours(number, MAX_LINKED_FRAMES / FRAME_RATE)
+        return accepted_edits(bare(word.text).lower(), said, tuple(word.forms), *around)
 
     def _neighbours(self, number: int, within: float) -> tuple[str, str]:
         """The phones on each side of a word, where they are so near to it."""

@@ -76,8 +76,9 @@ def _frame(seconds: float | None) -> int:
 def _whole_words(trials: Trials) -> Iterator[int]:
     """Those with a time for each expected phone, and with no other phone."""
     for number, word in enumerate(trials.words):
-        if word.was_said and all(own.phone for own in word.phones):
-            yield from [number] * (len(word.phones) == len(trials.said(number)))
+        is_plain = word.was_said and all(own.phone for own in word.phones)
+        if is_plain and len(word.phones) == len(trials.said(number)):
+            yield number
 
 
 def _moved(
